@@ -18,10 +18,11 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
+
 from .errors import InputError
 from .files import FilePath, write_whole
 from .parallel import ordered_map
-from numpy.typing import NDArray
 
 _Item = TypeVar("_Item")
 

@@ -11,6 +11,7 @@ import numbers
 import os
 from collections.abc import Collection
 from pathlib import Path
+from typing import cast
 
 # %% ../nbs/errors.ipynb #95101d0c
 class InputError(ValueError):
@@ -31,7 +32,7 @@ def check_integer(name: str, value: object, *, low: int = 0, high: int = 2**63 -
     """`value` as an int, if it is a whole number from `low` to `high`."""
     if not isinstance(value, numbers.Real) or isinstance(value, bool) or value % 1 != 0:
         raise InputError(f"{name} must be a whole number, not {value!r}")
-    whole = math.floor(value)
+    whole = int(cast(int, value))
     if not low <= whole <= high:
         bound = f"at least {low:,}" if whole < low else f"at most {high:,}"
         raise InputError(f"{name} must be {bound}, not {whole:,}")

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import charset_normalizer
+
 from .errors import InputError
 
 # %% ../nbs/files.ipynb #a01cc448

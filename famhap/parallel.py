@@ -14,8 +14,9 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import NoReturn, TypeVar
 
-from .errors import check_integer
 from tqdm import tqdm
+
+from .errors import check_integer
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

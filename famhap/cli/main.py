@@ -9,6 +9,7 @@ __all__ = ['app', 'main']
 import sys
 
 import typer
+
 from . import study, ystr
 from ..errors import InputError
 
