@@ -20,7 +20,7 @@ def test_functions_agree_with_sums_of_eq_7(p, centre):
     assert law.sf(alleles) == pytest.approx(1 - pmf.cumsum(), abs=1e-9)
     assert law.median() == law.mean() == centre
     assert law.var() == pytest.approx(pmf @ STEPS**2)
-    assert law.moment(4) == pytest.approx(pmf @ STEPS**4)
+    assert discrete_laplace.moment(4, p) == pytest.approx(pmf @ STEPS**4)
     assert mean_deviation(p) == pytest.approx(pmf @ np.abs(STEPS))
     assert dispersion(mean_deviation(p)) == pytest.approx(p)
     theta = natural_parameter(p)
