@@ -21,7 +21,7 @@ cdef enum:
     OUTCOMES = 160  # A tabled mean gives more sons than this with probability under 1e-22
     GUIDES = 256
     AHEAD = 16  # Rows by which a merge asks for memory before it needs it
-    MANY = 24  # From this many expected mutants, one binomial draw is quicker than finding each
+    MANY = 150  # From this many expected mutants in a row, binomial draws are quicker than finding each
 
 
 cdef struct PoissonTable:
@@ -130,80 +130,92 @@ cdef void replace_fathers(Rows* rows) noexcept nogil:
 cdef struct Mutation:
     int loci, bits
     double rate[MAX_LOCI]
-    double hazard[MAX_LOCI]
-    double hazard_from[MAX_LOCI + 1]  # Summed over this locus and all later ones
-    double clock
+    double within[MAX_LOCI + 1][MAX_LOCI + 1]  # [i][j]: the chance of a mutation at any of loci i to j - 1
     bint at_edge  # Whether some allele has reached the end of its bits
     binomial_t binomial
 
 
-cdef inline int64_t count_mutants(Mutation* model, bitgen_t* rng, int locus, int64_t sons) noexcept nogil:
-    cdef double hazard = model.hazard[locus]
-    cdef int64_t mutants = 0
-    if sons * model.rate[locus] >= <double>MANY:
-        return random_binomial(rng, model.rate[locus], sons, &model.binomial)
-    while model.clock < sons * hazard:
-        sons -= min(<int64_t>(model.clock / hazard) + 1, sons)
-        mutants += 1
-        model.clock = random_standard_exponential(rng)
-    model.clock -= sons * hazard
-    return mutants
-
-
-cdef inline int64_t count_heads(Mutation* model, bitgen_t* rng, int64_t tosses) noexcept nogil:
-    if tosses > 64:
-        return random_binomial(rng, 0.5, tosses, &model.binomial)
-    cdef uint64_t coins = rng.next_uint64(rng.state) >> (64 - tosses)
-    # Add up the bits in pairs, in fours, in bytes, and then over all bytes.
-    coins -= (coins >> 1) & 0x5555555555555555ULL
-    coins = (coins & 0x3333333333333333ULL) + ((coins >> 2) & 0x3333333333333333ULL)
-    return (((coins + (coins >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL) >> 56
-
-
-cdef inline bint none_mutates(Mutation* model, int64_t sons, int first) noexcept nogil:
-    cdef double exposure = sons * model.hazard_from[first]
-    if model.clock < exposure:
-        return False
-    model.clock -= exposure
-    return True
-
-
-cdef int mutate(Rows* rows, Mutation* model, bitgen_t* rng, Py_ssize_t row, int first) except -1 nogil:
-    """Move the sons of `row` who mutate at locus `first` or later to new rows."""
-    cdef int64_t sons = rows.cells[row * rows.width], mutants, gains
-    cdef int locus
-    for locus in range(first, model.loci):
-        mutants = count_mutants(model, rng, locus, sons)
-        if mutants == 0:
-            continue
-        sons -= mutants
-        gains = count_heads(model, rng, mutants)
-        if gains == 0 or gains == mutants:
-            branch(rows, model, rng, row, locus, 2 * (gains > 0) - 1, mutants)
-        else:
-            branch(rows, model, rng, row, locus, 1, gains)
-            branch(rows, model, rng, row, locus, -1, mutants - gains)
-    rows.cells[row * rows.width] = sons
-    return 0
-
-
-cdef inline int branch(
-    Rows* rows, Mutation* model, bitgen_t* rng, Py_ssize_t row, int locus, int64_t step, int64_t sons
-) except -1 nogil:
-    """Add a row of `sons` who differ from `row` by `step` at `locus`, and let their later loci mutate."""
-    cdef Py_ssize_t new = rows.used
+cdef inline Py_ssize_t split_off(Rows* rows, Py_ssize_t row, int64_t sons) except -1 nogil:
+    cdef Py_ssize_t new = rows.used, width = rows.width
     if new == rows.capacity:
         reserve(rows, new + 1)
     rows.used += 1
-    copy_row(rows.cells + row * rows.width, rows.cells + new * rows.width, rows.width, sons)
-    cdef uint64_t* word = rows.cells + new * rows.width + 1 + (locus * model.bits >> 6)
+    rows.cells[row * width] -= sons
+    copy_row(rows.cells + row * width, rows.cells + new * width, width, sons)
+    return new
+
+
+cdef inline void step_allele(Rows* rows, Mutation* model, Py_ssize_t row, int locus, bint up) noexcept nogil:
+    cdef uint64_t* word = rows.cells + row * rows.width + 1 + (locus * model.bits >> 6)
     cdef int shift = locus * model.bits & 63
     cdef uint64_t last = (1ULL << model.bits) - 1
-    word[0] += <uint64_t>step << shift
+    word[0] += <uint64_t>(2 * up - 1) << shift
     cdef uint64_t allele = word[0] >> shift & last
-    model.at_edge |= allele == 0 or allele == last
-    if not none_mutates(model, sons, locus + 1):
-        mutate(rows, model, rng, new, locus + 1)
+    model.at_edge |= (allele == 0) | (allele == last)
+
+
+cdef inline int mutate_son(
+    Rows* rows, Mutation* model, bitgen_t* rng, Py_ssize_t row, int first
+) except -1 nogil:
+    """Take one son from `row`, given that he mutates at locus `first` or later."""
+    cdef Py_ssize_t son = split_off(rows, row, 1)
+    cdef uint64_t word = rng.next_uint64(rng.state)
+    cdef double u = <int64_t>(word >> 11) * 2.0**-53 * model.within[first][model.loci]
+    cdef int locus, end
+    while u < model.within[first][model.loci]:
+        locus = 0
+        for end in range(1, model.loci):
+            locus += model.within[first][end] <= u
+        step_allele(rows, model, son, locus, word & 1)
+        first = locus + 1
+        word = rng.next_uint64(rng.state)
+        u = <int64_t>(word >> 11) * 2.0**-53
+    return 0
+
+
+cdef int mutate_common(Rows* rows, Mutation* model, bitgen_t* rng, Py_ssize_t row, int first) except -1 nogil:
+    """Let all the sons of `row` mutate at locus `first` and later."""
+    cdef int64_t sons = rows.cells[row * rows.width], mutants
+    cdef int64_t[2] moving
+    cdef double chance = model.within[first][model.loci]
+    cdef Py_ssize_t new
+    cdef int locus, up
+    if sons * chance < <double>MANY:
+        for _ in range(random_binomial(rng, chance, sons, &model.binomial)):
+            mutate_son(rows, model, rng, row, first)
+        return 0
+    for locus in range(first, model.loci):
+        mutants = random_binomial(rng, model.rate[locus], rows.cells[row * rows.width], &model.binomial)
+        moving[0] = random_binomial(rng, 0.5, mutants, &model.binomial)
+        moving[1] = mutants - moving[0]
+        for up in range(2):
+            if moving[up]:
+                new = split_off(rows, row, moving[up])
+                step_allele(rows, model, new, locus, up)
+                mutate_common(rows, model, rng, new, locus + 1)
+    return 0
+
+
+cdef inline int64_t draw_gap(bitgen_t* rng, double scale) noexcept nogil:
+    return <int64_t>min(random_standard_exponential(rng) * scale, 1e18)
+
+
+cdef int mutate(Rows* rows, Mutation* model, bitgen_t* rng) except -1 nogil:
+    cdef double chance = model.within[0][model.loci]
+    if chance == 0:
+        return 0
+    cdef double scale = -1 / log1p(-chance)
+    cdef int64_t sons, gap = draw_gap(rng, scale), common = <int64_t>min(<double>MANY / chance, 1e18)
+    cdef Py_ssize_t row
+    for row in range(rows.used):
+        sons = rows.cells[row * rows.width]
+        if sons > common:
+            mutate_common(rows, model, rng, row, 0)
+            continue
+        while gap < sons:
+            gap += 1 + draw_gap(rng, scale)
+            mutate_son(rows, model, rng, row, 0)
+        gap -= sons
     return 0
 
 
@@ -265,7 +277,7 @@ cdef class Men:
     cdef int64_t size
 
     def __cinit__(self, const uint64_t[:, ::1] packed, const double[::1] rates, int bits, Py_ssize_t limit):
-        cdef Py_ssize_t row, word, locus
+        cdef Py_ssize_t row, word, locus, first
         self.rows.width, self.rows.limit = packed.shape[1], min(limit, 2**31 - 1)
         reserve(&self.rows, packed.shape[0] + 1)
         self.rows.used = self.merged = packed.shape[0]
@@ -276,11 +288,11 @@ cdef class Men:
         for row in range(TABLED):
             self.tables[row].mean = -1
         self.model.loci, self.model.bits = rates.shape[0], bits
-        for locus in reversed(range(rates.shape[0])):
+        for locus in range(rates.shape[0]):
             self.model.rate[locus] = rates[locus]
-            # A rate of 1 has an infinite hazard, and no clock outlasts 1000 either.
-            self.model.hazard[locus] = min(-log1p(-rates[locus]), 1000)
-            self.model.hazard_from[locus] = self.model.hazard[locus] + self.model.hazard_from[locus + 1]
+            for first in range(locus + 1):
+                earlier = self.model.within[first][locus]
+                self.model.within[first][locus + 1] = earlier + (1 - earlier) * rates[locus]
 
     def __dealloc__(self):
         free(self.rows.cells)
@@ -294,18 +306,14 @@ cdef class Men:
         """Go on by one generation, and return its size."""
         cdef bitgen_t* rng = <bitgen_t*>PyCapsule_GetPointer(bit_generator.capsule, "BitGenerator")
         cdef Rows* rows = &self.rows
-        cdef Py_ssize_t row
         with nogil:
             if constant:
                 draw_multinomial(rows, rng, self.tables, self.size)
             else:
                 self.size = draw_poisson(rows, rng, self.tables, growth)
             replace_fathers(rows)
-            self.model.clock = random_standard_exponential(rng)
-            for row in range(rows.used):
-                if not none_mutates(&self.model, rows.cells[row * rows.width], 0):
-                    mutate(rows, &self.model, rng, row, 0)
-            if 2 * rows.used > 6 * self.merged:
+            mutate(rows, &self.model, rng)
+            if rows.used > 2 * self.merged:
                 merge(rows)
                 self.merged = rows.used
         return self.size
