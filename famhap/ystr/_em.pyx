@@ -6,39 +6,63 @@ from libc.stdlib cimport abs
 
 import numpy as np
 
+cdef enum:
+    TILE = 128
+
+
+cdef aligned_ones(shape):
+    """An array that starts on a cache line, so that no vector lies across two."""
+    spare = np.ones(shape[0] * shape[1] * shape[2] + 8)
+    skip = -spare.ctypes.data % 64 // 8
+    return spare[skip : skip + len(spare) - 8].reshape(shape)
+
+
+cdef inline double across(const lanes* four) noexcept nogil:
+    cdef const double* parts = <const double*> four
+    return (parts[0] + parts[1]) + (parts[2] + parts[3])
+
 
 cdef cloned_void expect(
-    const int[:, ::1] index,
-    const double[::1] counts,
+    const int* index,  # (men, loci), for at most TILE men
+    const double* counts,
+    Py_ssize_t men,
+    Py_ssize_t loci,
     Py_ssize_t blocks,  # Of four clusters
     Py_ssize_t cells,
     const lanes* weights,  # (blocks,)
     const lanes* table,  # (blocks, cells): the probability of each cell
-    lanes* joint,  # (blocks,): scratch
-    lanes* mass,  # (blocks, cells): receives the expected number of men in each cell
+    lanes* joint,  # (blocks, TILE): scratch
+    lanes* mass,  # (blocks, cells): gains the expected number of men in each cell
     double* loglik,
 ) noexcept nogil:
-    cdef Py_ssize_t i, b, k, loci = index.shape[1]
+    cdef Py_ssize_t i, b, k
     cdef const int* row
-    cdef lanes product, total
-    cdef double* parts = <double*> &total
-    cdef double probability, result = 0
-    for i in range(index.shape[0]):
-        row = &index[i, 0]
-        total = weights[0] * 0.0
-        for b in range(blocks):
-            product = table[b * cells + row[0]]
-            for k in range(1, loci):
-                product = product * table[b * cells + row[k]]
-            joint[b] = weights[b] * (product + 1e-280)
-            total = total + joint[b]
-        probability = (parts[0] + parts[1]) + (parts[2] + parts[3])
-        result += counts[i] * log(probability)
-        for b in range(blocks):
-            product = joint[b] * (counts[i] / probability)
-            for k in range(loci):
-                mass[b * cells + row[k]] += product
-    loglik[0] = result
+    cdef const lanes* probabilities
+    cdef lanes* sums
+    cdef lanes product, other
+    cdef double[TILE] total, share
+    for i in range(men):
+        total[i] = 0
+    for b in range(blocks):
+        probabilities = table + b * cells
+        for i in range(men):
+            row = index + i * loci
+            product, other = probabilities[row[0]], probabilities[0 if loci % 2 else row[1]]
+            for k in range(2 - loci % 2, loci, 2):  # Two chains of products overlap in the processor
+                product, other = product * probabilities[row[k]], other * probabilities[row[k + 1]]
+            joint[b * TILE + i] = weights[b] * (product * other + 1e-280)
+            total[i] += across(&joint[b * TILE + i])
+    for i in range(men):
+        share[i] = counts[i] / total[i]
+    for i in range(men):
+        loglik[0] += counts[i] * log(total[i])
+    for b in range(blocks):
+        sums = mass + b * cells
+        for i in range(men):
+            product, row = joint[b * TILE + i] * share[i], index + i * loci
+            if across(&product) > 1e-7:
+                for k in range(loci):
+                    sums[row[k]] += product
 
 
 cdef void rescale(
@@ -71,17 +95,18 @@ cdef class Climb:
     cdef const int[::1] starts, copies
     cdef const double[::1] counts
     cdef int[:, :, ::1] centres
-    cdef double[::1] weights, padded, joint, powers
+    cdef double[::1] weights, padded, powers
     cdef double[:, ::1] dispersions, alleles, deviations, histogram
-    cdef double[:, :, ::1] table, mass
+    cdef double[:, :, ::1] table, mass, joint
 
     def __init__(self, cells, weights, centres, dispersions):
         self.repeats, self.starts, self.copies = cells.repeats, cells.starts, cells.copies
         self.bounds, self.index, self.counts = cells.bounds, cells.index, cells.counts
         self.weights, self.centres, self.dispersions = weights, centres, dispersions
         blocks, span = (len(weights) + 3) // 4, (cells.bounds[:, 1] - cells.bounds[:, 0]).max() + 1
-        self.padded, self.joint = np.zeros((2, 4 * blocks))
-        self.table, self.mass = np.ones((2, blocks, len(cells.repeats), 4))
+        self.padded, self.joint = np.zeros(4 * blocks), aligned_ones((blocks, TILE, 4))
+        self.table = aligned_ones((blocks, len(cells.repeats), 4))
+        self.mass = aligned_ones((blocks, len(cells.repeats), 4))
         self.alleles, self.deviations = np.zeros((2, *dispersions.shape))
         self.powers, self.histogram = np.zeros(2 * span), np.zeros((2, span))
 
@@ -140,17 +165,20 @@ cdef class Climb:
 
 
     cdef double e_step(self) noexcept nogil:
-        cdef Py_ssize_t j, k
-        cdef double loglik
+        cdef Py_ssize_t j, k, tile, men = self.index.shape[0]
+        cdef double loglik = 0
         for j in range(self.weights.shape[0]):
             self.padded[j] = self.weights[j]
             for k in range(self.copies.shape[0]):
                 self.tabulate(j, k)
         self.mass[:, :, :] = 0
-        expect(
-            self.index, self.counts, self.table.shape[0], self.table.shape[1], <lanes*> &self.padded[0],
-            <lanes*> &self.table[0, 0, 0], <lanes*> &self.joint[0], <lanes*> &self.mass[0, 0, 0], &loglik,
-        )
+        for tile in range((men + TILE - 1) // TILE):
+            expect(
+                &self.index[tile * TILE, 0], &self.counts[tile * TILE], min(<Py_ssize_t> TILE, men - tile * TILE),
+                self.index.shape[1], self.table.shape[0], self.table.shape[1], <lanes*> &self.padded[0],
+                <lanes*> &self.table[0, 0, 0], <lanes*> &self.joint[0, 0, 0], <lanes*> &self.mass[0, 0, 0],
+                &loglik,
+            )
         return loglik
 
     cdef void m_step(self) noexcept nogil:
