@@ -4,6 +4,7 @@ from . import datasets as datasets
 from .errors import InputError as InputError
 from .evolution.population import fisher_wright as fisher_wright
 from .families.association import haplotype_test as haplotype_test
+from .families.quality import quality as quality
 from .families.read import read_families as read_families
 from .families.scan import scan as scan
 from .families.tdt import tdt as tdt

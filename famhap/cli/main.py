@@ -10,7 +10,7 @@ import sys
 
 import typer
 
-from . import study, ystr
+from . import checks, study, ystr
 from ..errors import InputError
 
 # %% ../../nbs/cli/main.ipynb #3d8cd2ba
@@ -21,6 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(checks.tdt)
+app.command()(checks.quality)
 app.add_typer(ystr.app, name="ystr")
 app.add_typer(study.app, name="study")
 

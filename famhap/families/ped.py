@@ -29,38 +29,41 @@ from famhap.families.records import (
     read_people,
 )
 
-# %% ../../nbs/families/ped.ipynb #220cda94
-def _header_markers(names: list[str]) -> list[str]:
-    """The markers that a header's genotype columns stand for."""
-    suffix = r"([._-]?(?:a|allele)?)"
-    pair = re.compile(rf"(.+?)(?:\t\1(?:\.1)?|{suffix}(?:1\t\1\2[2]|a\t\1\2b))", re.IGNORECASE)
-    pairs = [pair.fullmatch("\t".join(names[k : k + 2])) for k in range(0, len(names), 2)]
-    # Without a mark before the digit, "rs1 rs2" are two markers.
-    stems = [match[1] for match in pairs if match and (match[2] != "" or not match[0].endswith("2"))]
-    return stems if len(stems) == len(pairs) else names
+# %% ../../nbs/families/ped.ipynb #24377b88
+_PAIR = re.compile(r"(.+?)(?:\t\1(?:\.1)?|([._-]?(?:a|allele)?)(?:1\t\1\2[2]|a\t\1\2b))", re.IGNORECASE)
+
+
+def _header_markers(names: list[str], cells: list[str]) -> list[str]:
+    """The markers that a header's genotype columns stand for, or none if it only numbers them."""
+    if all(re.fullmatch(r"[VX]?\d{1,6}|Unnamed: \d+", name) for name in names):
+        return []
+    pairs = [_PAIR.fullmatch("\t".join(names[k : k + 2])) for k in range(0, len(names), 2)]
+    stems = [pair[1] for pair in pairs if pair]
+    return stems if len(stems) == len(pairs) and not _are_calls(cells) else names
 
 # %% ../../nbs/families/ped.ipynb #87a2499e
 _MISSING = frozenset(["0", "00", "", ".", "?", "N", "NN", "NA", "N/A", "NAN", "-9", "--"])
 
 
+def _are_calls(cells: list[str]) -> bool:
+    """Whether these distinct cells can only be whole calls."""
+    called = set(cells) - _MISSING
+    letters = all(re.fullmatch(r"[A-Z0]{2}", cell) for cell in called)
+    return bool(called) and (letters or any(re.search(r"[/| ]", cell) for cell in called))
+
+# %% ../../nbs/families/ped.ipynb #feb57822
 def _count_markers(cells: list[str], width: int, records: Records) -> int:
     """How many markers `width` columns hold, judged by their distinct cells."""
-    called = set(cells) - _MISSING
-    if any(re.search(r"[/| ]", cell) for cell in called):
+    called = " ".join(sorted(set(cells) - _MISSING))
+    doubtful = re.fullmatch(r"([1-4]{2} ?)+|([ACGT]{1,2}\b ?)+", called) and re.search(r"\S\S", called)
+    if _are_calls(cells) or (doubtful and width % 2):
         return width
-    if called and all(re.fullmatch(r"[A-Z0]{2}", cell) for cell in called):
-        return width
-    if called and all(re.fullmatch(r"[1-4]{2}", cell) for cell in called):
-        if width % 2:
-            return width
-        cause = f"{min(called)!r} may be one allele or a call of two; give a MAP file to settle which"
+    if doubtful:
+        cause = f"{doubtful[0]!r} may be one allele or a call of two; give a MAP file to settle which"
         raise InputError(cause, file=records.file)
     return width // 2
 
-# %% ../../nbs/families/ped.ipynb #bb0bfb03
-_COUNTS = {"0": "1/1", "1": "1/2", "2": "2/2"}
-
-
+# %% ../../nbs/families/ped.ipynb #849a947d
 def _split_call(cell: str) -> list[str]:
     """The alleles of a call in one column. It is a call only if there are two."""
     if cell in _MISSING:
@@ -72,25 +75,18 @@ def _split_call(cell: str) -> list[str]:
 
 # %% ../../nbs/families/ped.ipynb #7ebd8168
 def _allele_pairs(
-    grid: NDArray[np.int32],  # [people, columns]: indices into `cells`
+    rows: dict[int, NDArray[np.int32]],  # By line: indices into `cells`
     cells: list[str],
-    numbers: list[int],  # Of each person's line
     n_markers: int,
     records: Records,
 ) -> tuple[NDArray[np.int32], list[str]]:
     """Indices [people, markers, 2] into a list of alleles, or -1 where one is missing."""
+    grid = np.stack(list(rows.values()))
     if grid.shape[1] == n_markers:
-        if set(cells) - _MISSING <= _COUNTS.keys():
-            if not records.header:
-                cause = (
-                    f"{n_markers} alleles, but the map lists {n_markers} markers ({2 * n_markers} expected)"
-                )
-                raise records.refuse(numbers[0], cause)
-            cells = [_COUNTS.get(cell, cell) for cell in cells]
         calls = [_split_call(cell) for cell in cells]
         for bad in (k for k, call in enumerate(calls) if len(call) != 2):
             cause = f"{cells[bad]!r} is not a call of two alleles, such as A/G"
-            raise records.refuse(numbers[np.argmax((grid == bad).any(axis=1))], cause)
+            raise records.refuse(next(number for number, row in rows.items() if bad in row), cause)
         grid = np.arange(2 * len(calls), dtype=np.int32).reshape(-1, 2)[grid]
         cells = [allele for call in calls for allele in call]
     pairs = grid.reshape(len(grid), n_markers, 2)
@@ -99,12 +95,22 @@ def _allele_pairs(
         missing |= dash
     return np.where(missing[pairs], np.int32(-1), pairs), cells
 
+# %% ../../nbs/families/ped.ipynb #6ef5851b
+def _counts_as_calls(cells: list[str], records: Records) -> list[str]:
+    """Calls in which the counted allele is named 2."""
+    calls = dict.fromkeys(_MISSING, "0/0") | {"0": "1/1", "1": "1/2", "2": "2/2"}
+    for cell in cells:
+        if cell.removesuffix(".0") not in calls:
+            raise InputError(f"{cell!r} is not an allele count: 0, 1, 2 or NA", file=records.file)
+    return [calls[cell.removesuffix(".0")] for cell in cells]
+
 # %% ../../nbs/families/ped.ipynb #c646aa66
 def read_ped(
     table: Table,
     *,
     marker_map: Table | None = None,
     one_is_affected: bool = False,
+    allele_counts: bool = False,
 ) -> Families:
     """Families from a PED file, or from a DataFrame laid out like one."""
     records = open_records(table, PEOPLE)
@@ -123,8 +129,10 @@ def read_ped(
 
     pedigree = read_people(replace(records, rows=keep_calls()), one_is_affected=one_is_affected)
     cells = [cell.upper() for cell in vocabulary]
+    if allele_counts:
+        cells = _counts_as_calls(cells, records)
     markers = _markers(records, rows, cells, calls_of(records.header), marker_map)
-    pairs, names = _allele_pairs(np.stack(list(rows.values())), cells, list(rows), len(markers), records)
+    pairs, names = _allele_pairs(rows, cells, len(markers), records)
     calls = encode_calls(
         ((pairs[:, marker], names) for marker in range(len(markers))),
         labels=[f"marker {name}" for name in markers.index],
@@ -148,7 +156,7 @@ def _markers(
     if not width:
         cause = "holds a pedigree but no genotypes; give the PED, BED or VCF file"
         raise InputError(cause, file=records.file)
-    names = _header_markers(header) if len(header) in (width, width / 2) else []
+    names = _header_markers(header, cells) if len(header) in (width, width / 2) else []
     if marker_map is not None:
         markers = read_map(marker_map)[0]
         map_name = "the map" if isinstance(marker_map, pd.DataFrame) else Path(marker_map).name
@@ -160,9 +168,14 @@ def _markers(
     else:
         markers = numbered_markers(_count_markers(cells, width, records)).copy()
         origin = "each marker needs two" if width % 2 and len(markers) < width else "most rows differ"
-    expected = width if width == len(markers) else 2 * len(markers)
+    # A column for each marker is not enough if no cell holds two alleles.
+    whole_calls = width == len(markers) and any(len(cell) > 1 for cell in set(cells) - _MISSING)
+    if len(names) == width == len(markers) and not whole_calls:
+        cause = "name a marker's two columns like rs1_1 rs1_2, or use allele_counts=True for 0, 1, 2"
+        raise InputError(f"no cell holds two alleles; {cause}", file=records.file, place="header")
+    expected = width if whole_calls else 2 * len(markers)
     for number, row in rows.items():
         if len(row) != expected:
-            what = "calls" if expected == len(markers) else "alleles"
+            what = "calls" if whole_calls else "alleles"
             raise records.refuse(number, f"{len(row)} {what}, but {origin} ({expected} expected)")
     return markers

@@ -8,8 +8,8 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Rows', 'Trios', 'Pedigree', 'build_pedigree', 'nuclear_pedigree']
 
-# %% ../../nbs/families/pedigree.ipynb #cc6e0393
-from collections.abc import Iterable, Sequence
+# %% ../../nbs/families/pedigree.ipynb #9ef7c8e8
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
@@ -82,11 +82,20 @@ class Pedigree:
         return np.where(self.parents[:, 1] < len(self), self.parents[:, 1], np.int32(-1))
 
     @cached_property
+    def is_founder(self) -> NDArray[np.bool_]:
+        """Who has no parent with a row."""
+        return (self.father < 0) & (self.mother < 0)
+
+    @cached_property
+    def children(self) -> Rows:
+        """The rows of all but the founders."""
+        return np.flatnonzero(~self.is_founder).astype(np.int32)
+
+    @cached_property
     def is_case(self) -> NDArray[np.bool_]:
         """Who is affected, and is not a founder with children."""
-        founder = (self.father < 0) & (self.mother < 0)
         case: NDArray[np.bool_] = self.status == 2
-        return case & ~(founder & np.isin(np.arange(len(self)), self.parents))
+        return case & ~(self.is_founder & np.isin(np.arange(len(self)), self.parents))
 
     @cached_property
     def sibship(self) -> Rows:
@@ -132,7 +141,7 @@ def build_pedigree(
     *,
     one_is_affected: bool = False,  # Phenotypes are 1 and 0, not 2 and 1
     file: FilePath | None = None,  # For messages
-    places: Sequence[str] | None = None,  # Of each record in the file
+    place: Callable[[int], str] = lambda row: f"row {row + 1}",  # Of each record in the file
 ) -> Pedigree:
     """Check a pedigree and link its people."""
     columns = [list(map(str, column)) for column in zip(*records, strict=True)]
@@ -141,12 +150,13 @@ def build_pedigree(
     family, person, father, mother, sex_text, status_text = columns
 
     def refuse(row: int, cause: str) -> InputError:
-        place = places[row] if places else f"row {row + 1}"
-        return InputError(f"person {person[row]} of family {family[row]} {cause}", file=file, place=place)
+        return InputError(
+            f"person {person[row]} of family {family[row]} {cause}", file=file, place=place(row)
+        )
 
     def decode(texts: list[str], codes: dict[str, int], what: str, advice: str) -> NDArray[np.int8]:
         meaning = {text: codes.get(text.lower().removesuffix(".0"), -1) for text in set(texts)}
-        values = np.array([meaning[text] for text in texts], np.int8)
+        values = np.fromiter(map(meaning.__getitem__, texts), np.int8)
         for row in np.flatnonzero(values < 0):
             raise refuse(int(row), f"has {what} {texts[row]!r}; use {advice}")
         return values

@@ -7,6 +7,7 @@ __all__ = ['read_families']
 
 # %% ../../nbs/families/read.ipynb #304590c4
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -32,21 +33,29 @@ def _beside(path: Path, suffix: str) -> Path:
         (path.parent / name for name in names if (path.parent / name).is_file()), path.parent / names[0]
     )
 
-# %% ../../nbs/families/read.ipynb #fd2e0047
-def _open(table: Table, pedigree: Table | None, marker_map: Table | None, one_is_affected: bool) -> Families:
+# %% ../../nbs/families/read.ipynb #6ad51693
+def _open(
+    table: Table,
+    pedigree: Table | None,
+    marker_map: Table | None,
+    *,
+    one_is_affected: bool,
+    allele_counts: bool,
+) -> Families:
+    as_ped = partial(read_ped, one_is_affected=one_is_affected, allele_counts=allele_counts)
     people = None
     if pedigree is not None:
         people = read_people(open_records(pedigree, PEOPLE), one_is_affected=one_is_affected)
     if isinstance(table, pd.DataFrame):
-        families = read_ped(table, marker_map=marker_map, one_is_affected=one_is_affected)
-    elif (suffix := _split_name(path := Path(table).expanduser())[1]) not in (".vcf", ".bcf", ".bed"):
+        families = as_ped(table, marker_map=marker_map)
+    elif (suffix := _split_name(path := Path(table))[1]) not in (".vcf", ".bcf", ".bed"):
         if marker_map is None and _beside(path, ".map").is_file():
             marker_map = _beside(path, ".map")
-        families = read_ped(path, marker_map=marker_map, one_is_affected=one_is_affected)
+        families = as_ped(path, marker_map=marker_map)
     elif not path.is_file():
         raise InputError("cannot be read: No such file", file=path)
-    elif marker_map is not None:
-        raise InputError("has its own markers; marker_map goes with a PED file or a DataFrame", file=path)
+    elif marker_map is not None or allele_counts:
+        raise InputError("takes neither marker_map nor allele_counts, which go with a PED file", file=path)
     elif suffix == ".bed":
         from famhap.families.bed import read_bed  # Its library is slow to import
 
@@ -120,13 +129,13 @@ def _settle_people(families: Families, file: Table) -> Families:
         cause = "no affected child: the only affected people are founders with children"
         if people.status.max() < 2:
             cause = (
-                "no affected child: phenotype 2 means affected, 1 unaffected and 0 unknown, and nobody has 2; "
+                "no affected child: phenotypes are coded 2 affected, 1 unaffected and 0 unknown; "
                 "if 1 means affected, use one_is_affected=True (--one-is-affected)"
             )
         raise InputError(cause, file=name, place="phenotype column")
     if miscast := [people.label(row) for row in people.miscast]:
         if (families.markers["inheritance"] == "X").any():
-            cause = "is a female father or a male mother; mend the sex or the parents' columns, on which X depends"
+            cause = "is a female father or a male mother; X needs the sexes and the parents to agree"
             raise InputError(cause, file=name, place=miscast[0])
         notes.append(f"Parents whose recorded sex contradicts their role: {some_of(miscast)}.")
     if orphans := np.count_nonzero((people.parents >= len(people)).any(axis=1)):
@@ -143,7 +152,8 @@ def read_families(
     marker_map: Table
     | None = None,  # For a PED file or a DataFrame; default: the .map file beside it, if any
     one_is_affected: bool = False,  # Phenotypes are 1 for affected and 0 for unaffected, not 2 and 1
+    allele_counts: bool = False,  # Each genotype column counts an allele: 0, 1, 2 or missing
 ) -> Families:
     """Read genotyped families. The calls of a BED, VCF or BCF file are read only when they are needed."""
-    families = _settle_markers(_open(path, pedigree, marker_map, one_is_affected))
-    return _settle_people(families, path if pedigree is None else pedigree)
+    families = _open(path, pedigree, marker_map, one_is_affected=one_is_affected, allele_counts=allele_counts)
+    return _settle_people(_settle_markers(families), path if pedigree is None else pedigree)

@@ -10,7 +10,9 @@ import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -26,9 +28,9 @@ Table: TypeAlias = FilePath | pd.DataFrame
 
 # %% ../../nbs/families/records.ipynb #e3d9bdb2
 PEOPLE = {
-    "family": "fid|fam|family|ped|pedigree",
+    "family": "fid|fam|family|ped|pedigree|pid",
     "person": "iid|id|ind|indiv|individual|person|sample|subject|member|name",
-    "father": "pat|paternal|father|dad|fa",
+    "father": "pat|paternal|father|dad|fa|pid|fid",
     "mother": "mat|mid|maternal|mother|mom|mum|mo",
     "sex": "sex|gender",
     "phenotype": "pheno|phenotype|status|aff|affected|affection|affectionstatus|disease|trait",
@@ -47,7 +49,8 @@ def _named_columns(fields: list[str], columns: dict[str, str]) -> dict[str, int]
     found: dict[str, int] = {}
     for column, names in columns.items():
         pattern = re.compile(f"({names})(id|name)?")
-        if (place := next((k for k, word in enumerate(words) if pattern.fullmatch(word)), None)) is not None:
+        places = (k for k, word in enumerate(words) if pattern.fullmatch(word) and k not in found.values())
+        if (place := next(places, None)) is not None:
             found[column] = place
     return found
 
@@ -69,9 +72,16 @@ class Records:
 def _text_rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
     text = read_text(path).replace('"', " ")
     last = text[-1_000_000:].rstrip().rpartition("\n")[2]
-    if separator := re.match(r"\s*[^\s#,;|]*\s*([,;|])", last):
-        text = text.replace(separator[1], " ")
-    return enumerate(map(str.split, text.splitlines()), start=1)
+    rows = map(str.split, text.splitlines())
+    if found := re.match(r"\s*[^\s#,;|]*\s*([,;|])", last):
+        rows = map(partial(_split_cells, found[1]), text.splitlines())
+    return enumerate(rows, start=1)
+
+# %% ../../nbs/families/records.ipynb #6207dbd5
+def _split_cells(separator: str, line: str) -> list[str]:
+    """The fields of a spreadsheet's row. An empty cell between two others is a missing value."""
+    inner = line.strip(separator + " \t")
+    return [field for cell in inner.split(separator) for field in cell.split() or ["NA"]] if inner else []
 
 # %% ../../nbs/families/records.ipynb #4ac97a6c
 def _frame_rows(frame: pd.DataFrame) -> Iterator[tuple[int, list[str]]]:
@@ -94,12 +104,12 @@ def open_records(
         header = next(rows)[1]
         named = _named_columns(header, columns)
         return Records("DataFrame", "row", header if named else [], named, rows)
-    rows = (row for row in _text_rows(table) if row[1])
+    rows = filter(itemgetter(1), _text_rows(table))
     top = list(islice(rows, 20))
     header, named = [], {}
     for k, (_, fields) in enumerate(top):
-        found = _named_columns(fields[: len(columns)], columns)
-        if len(found) > len(columns) / 2 and not fields[0].isdecimal():
+        start = fields[: len(columns)]
+        if not any(map(str.isdecimal, start)) and len(_named_columns(start, columns)) > len(columns) / 2:
             header = " ".join(fields).lstrip("# ").split()
             named, top = _named_columns(header, columns), top[k + 1 :]
             break
@@ -108,7 +118,7 @@ def open_records(
 # %% ../../nbs/families/records.ipynb #13a232d7
 def people_columns(records: Records) -> list[int]:
     """Where the family, person, father, mother, sex and phenotype are."""
-    if len(set(records.named.values())) == len(PEOPLE):
+    if len(records.named) == len(PEOPLE):
         return list(records.named.values())
     if any(records.named.get(column, place) != place for place, column in enumerate(PEOPLE)):
         absent = ", ".join(column for column in PEOPLE if column not in records.named)
@@ -123,13 +133,18 @@ def read_people(
 ) -> Pedigree:
     """The pedigree in some records, whatever other columns they have."""
     columns = people_columns(records)
-    people, places, needed = [], [], max(columns) + 1
+    people, numbers, needed, pick = [], [], max(columns) + 1, itemgetter(*columns)
     for number, fields in records.rows:
         if len(fields) < needed:
             raise records.refuse(number, f"{len(fields)} fields, but a person needs {', '.join(PEOPLE)}")
-        people.append([fields[column] for column in columns])
-        places.append(f"{records.unit} {number}")
-    return build_pedigree(people, one_is_affected=one_is_affected, file=records.file, places=places)
+        people.append(pick(fields))
+        numbers.append(number)
+    return build_pedigree(
+        people,
+        one_is_affected=one_is_affected,
+        file=records.file,
+        place=lambda row: f"{records.unit} {numbers[row]}",
+    )
 
 # %% ../../nbs/families/records.ipynb #0ff7bd92
 def read_map(

@@ -123,7 +123,7 @@ def _scan_text(content: io.BufferedIOBase, path: Path) -> _Sites:
                     f"{width} columns, but the header has {9 + len(sites.samples)}; is the file truncated?"
                 )
             elif not raw.endswith(b"\n") and not _ends_whole(line):
-                cause = "the file is truncated within its last call"
+                cause = "the last call is cut short and has no line end; is the file truncated?"
             elif not fields[1].isdigit() or len(fields[1]) > 18:
                 cause = f"position {fields[1].decode(errors='replace')!r} is not a whole number"
             else:
@@ -139,8 +139,9 @@ _TEXT_HEADER = b'##fileformat=VCFv4.2\n##FORMAT=<ID=GT,Number=1,Type=String,Desc
 
 
 def _ends_whole(line: bytes) -> bool:
-    """Whether a line's last call is diploid, or is followed by other fields."""
-    return re.search(rb":|[/|][\d.]", line.rpartition(b"\t")[2]) is not None
+    """Whether a line's last call is diploid, is followed by other fields, or may well be haploid."""
+    haploid = re.fullmatch(rb"(chr)?(X|Y|MT?|2[346])\t.*\t[\d.]+", line)
+    return bool(haploid or re.search(rb":|[/|][\d.]", line.rpartition(b"\t")[2]))
 
 # %% ../../nbs/families/vcf.ipynb #74eb2dbb
 @contextmanager
@@ -222,6 +223,11 @@ class VcfSource:
                     yield content.read(length)
 
     def __call__(self) -> Calls:
+        # Within a block we can only go forward.
+        _, in_file_order, as_asked = np.unique(self.places[:, 3], return_index=True, return_inverse=True)
+        return self.take(in_file_order)._read().take(as_asked)
+
+    def _read(self) -> Calls:
         binary = self.header.startswith(b"BCF")
         labels = [f"{'record' if binary else 'line'} {number}" for number in self.places[:, 3].tolist()]
         with tempfile.TemporaryDirectory(prefix="famhap-") as folder:
