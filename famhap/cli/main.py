@@ -9,6 +9,7 @@ __all__ = ['app', 'main']
 import sys
 
 import typer
+from .lab import lab
 
 from . import checks, study, ystr
 from ..errors import InputError
@@ -25,6 +26,7 @@ app.command()(checks.tdt)
 app.command()(checks.quality)
 app.add_typer(ystr.app, name="ystr")
 app.add_typer(study.app, name="study")
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 
 # %% ../../nbs/cli/main.ipynb #4dbe65e0
 def main(arguments: list[str] | None = None) -> None:
