@@ -8,13 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['BedSource', 'read_bed']
 
-# %% ../../nbs/families/bed.ipynb #8b63c5d9
-from dataclasses import dataclass, replace
+# %% ../../nbs/families/bed.ipynb #607b6850
+import hashlib
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from bed_reader import open_bed
 from numpy.typing import NDArray
 
 from ..errors import InputError
@@ -22,25 +23,35 @@ from .genotypes import Calls, Families, Indices, allele_order
 from .records import PEOPLE, open_records, read_map, read_people
 from ..files import checksum
 
-# %% ../../nbs/families/bed.ipynb #532b6410
-def _calls_from_counts(
-    counts: NDArray[np.int8],  # [markers, people]
-    names: NDArray[np.object_],  # [markers, 2], sorted
-    counted_is_low: NDArray[np.bool_],  # For each marker
+# %% ../../nbs/families/bed.ipynb #4139b496
+_CALLS = np.array(
+    [
+        [(1, 1), (0, 0), (1, 2), (2, 2)],
+        [(2, 2), (0, 0), (1, 2), (1, 1)],
+        [(1, 1), (0, 0), (1, 1), (1, 1)],
+    ],
+    np.uint8,
+)
+_BITS = np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3
+_WORDS = _CALLS[:, _BITS].ravel().view(np.uint64)
+
+# %% ../../nbs/families/bed.ipynb #375829c3
+def _unpack(
+    packed: NDArray[np.uint8],  # [markers, bytes]; the padding is overwritten
+    n_people: int,
+    names: NDArray[np.object_],  # [markers, 2]: A and B
+    b_first: NDArray[np.bool_],  # For each marker, whether B sorts before A
 ) -> Calls:
-    all_low = 2 * counted_is_low[:, None].astype(np.int8)
-    called = (counts >= 0).view(np.uint8)
-    low = called + (counts == 2 - all_low).view(np.uint8)
-    high = called + called - (counts == all_low).view(np.uint8)
-    # Only alleles that are seen get a number, as in every other format.
-    has_low, has_high = np.bitwise_or.reduce(low, axis=1) % 2 == 1, high.max(axis=1) == 2
-    low[~has_low] = high[~has_low] = called[~has_low]
-    names = np.where(np.column_stack([has_low, has_high]), names, "")
-    names[~has_low] = names[~has_low, ::-1]
-    codes = high.astype("<u2")
-    codes *= 256
-    codes += low
-    return Calls(codes.view(np.uint8).reshape(*counts.shape, 2), names, np.zeros(len(counts), np.int64))
+    padding = 0xFF << 2 * (n_people % 4 or 4) & 0xFF
+    packed[:, -1] = packed[:, -1] & (0xFF - padding) | 0b01010101 & padding
+    has_a = np.bitwise_and.reduce(packed, axis=1) & 0b01010101 != 0b01010101
+    has_b = np.bitwise_or.reduce(packed, axis=1) & 0b10101010 != 0
+    names = np.where(np.column_stack([has_a, has_b]), names, "")
+    names = np.where((has_b & (b_first | ~has_a))[:, None], names[:, ::-1], names)
+    table = np.where(has_a & has_b, b_first, 2)
+    words = _WORDS.take(packed + 256 * table[:, None], mode="wrap")
+    codes = words.view(np.uint8).reshape(len(packed), 4 * packed.shape[1], 2)[:, :n_people]
+    return Calls(np.ascontiguousarray(codes), names, np.zeros(len(packed), np.int64))
 
 # %% ../../nbs/families/bed.ipynb #1af6eb06
 @dataclass(frozen=True, eq=False)
@@ -51,22 +62,26 @@ class BedSource:
     shape: tuple[int, int]  # People and markers in the file
     places: NDArray[np.intp]  # Of our markers in the file
     names: NDArray[np.object_]
-    counted_is_low: NDArray[np.bool_]
+    b_first: NDArray[np.bool_]
 
     def take(self, indices: Indices) -> BedSource:
-        arrays = self.places[indices], self.names[indices], self.counted_is_low[indices]
-        return replace(self, places=arrays[0], names=arrays[1], counted_is_low=arrays[2])
+        return BedSource(
+            self.path, self.shape, self.places[indices], self.names[indices], self.b_first[indices]
+        )
 
     def __call__(self) -> Calls:
         _check_size(self.path, *self.shape)
-        bed = open_bed(self.path, *self.shape, count_A1=True, num_threads=1, skip_format_check=True)
-        counts = bed.read(np.s_[:, self.places], dtype="int8", order="F").T
-        return _calls_from_counts(counts, self.names, self.counted_is_low)
+        packed = np.empty((len(self.places), -(-self.shape[0] // 4)), np.uint8)
+        starts = np.flatnonzero(np.diff(self.places, prepend=-2) != 1).tolist()
+        with self.path.open("rb") as file:
+            for start, stop in pairwise([*starts, len(packed)]):
+                file.seek(3 + int(self.places[start]) * packed.shape[1])
+                file.readinto(packed[start:stop].data)
+        return _unpack(packed, self.shape[0], self.names, self.b_first)
 
     def digest(self) -> str:
-        return (
-            checksum(self.path) + Calls(self.counted_is_low.view(np.uint8), self.names, self.places).digest()
-        )
+        alleles = hashlib.sha256(" ".join(self.names.ravel().tolist()).encode() + self.places.tobytes())
+        return checksum(self.path) + alleles.hexdigest()
 
 # %% ../../nbs/families/bed.ipynb #b16a751c
 def _check_size(path: Path, n_people: int, n_markers: int) -> None:
@@ -92,6 +107,6 @@ def read_bed(path: Path, *, fam: Path, bim: Path, one_is_affected: bool = False)
     which, spellings = pd.factorize(alleles.ravel())
     distinct = sorted({name.upper() for name in spellings}, key=allele_order)
     rank = pd.Index(distinct).get_indexer(pd.Index(spellings).str.upper())[which].reshape(-1, 2)
-    names = np.array(distinct, object)[np.sort(rank, axis=1)]
-    source = BedSource(path.resolve(), shape, np.arange(len(markers)), names, rank[:, 0] < rank[:, 1])
+    names = np.array(distinct, object)[rank]
+    source = BedSource(path.resolve(), shape, np.arange(len(markers)), names, rank[:, 1] < rank[:, 0])
     return Families(pedigree, markers, source, path.name)

@@ -114,7 +114,7 @@ _HUMAN_NUMBERS = {"23": "X", "24": "Y", "25": "XY", "26": "MT"}
 
 
 def _spell(chrom: str) -> str:
-    bare = re.sub(r"^(chr)?(0(?=\d))?", "", chrom, flags=re.IGNORECASE)
+    bare = re.sub(r"^(chr)?(0(?=\d))?", "", chrom.removesuffix(".0"), flags=re.IGNORECASE)
     return _SPELLINGS.get(bare.upper(), bare.upper() if len(bare) <= 2 else bare)
 
 # %% ../../nbs/families/genotypes.ipynb #6d93090f

@@ -41,8 +41,9 @@ def _header_markers(names: list[str], cells: list[str]) -> list[str]:
     stems = [pair[1] for pair in pairs if pair]
     return stems if len(stems) == len(pairs) and not _are_calls(cells) else names
 
-# %% ../../nbs/families/ped.ipynb #87a2499e
-_MISSING = frozenset(["0", "00", "", ".", "?", "N", "NN", "NA", "N/A", "NAN", "-9", "--"])
+# %% ../../nbs/families/ped.ipynb #e23f9919
+_MISSING = frozenset(["0", "00", "", ".", "?", "N", "NN", "NA", "N/A", "#N/A", "NAN", "-9", "--"])
+_ALLELE = re.compile(r"[\w.:*+<>-]+", re.ASCII)
 
 
 def _are_calls(cells: list[str]) -> bool:
@@ -82,11 +83,13 @@ def _allele_pairs(
 ) -> tuple[NDArray[np.int32], list[str]]:
     """Indices [people, markers, 2] into a list of alleles, or -1 where one is missing."""
     grid = np.stack(list(rows.values()))
-    if grid.shape[1] == n_markers:
-        calls = [_split_call(cell) for cell in cells]
-        for bad in (k for k, call in enumerate(calls) if len(call) != 2):
-            cause = f"{cells[bad]!r} is not a call of two alleles, such as A/G"
-            raise records.refuse(next(number for number, row in rows.items() if bad in row), cause)
+    whole_calls = grid.shape[1] == n_markers
+    calls = [_split_call(cell) if whole_calls else [cell] for cell in cells]
+    for index, call in enumerate(calls):
+        if len(call) != 1 + whole_calls or not all(a in _MISSING or _ALLELE.fullmatch(a) for a in call):
+            cause = f"{cells[index]!r} is not " + ("a call such as A/G" if whole_calls else "an allele")
+            raise records.refuse(next(number for number, row in rows.items() if index in row), cause)
+    if whole_calls:
         grid = np.arange(2 * len(calls), dtype=np.int32).reshape(-1, 2)[grid]
         cells = [allele for call in calls for allele in call]
     pairs = grid.reshape(len(grid), n_markers, 2)
@@ -100,9 +103,9 @@ def _counts_as_calls(cells: list[str], records: Records) -> list[str]:
     """Calls in which the counted allele is named 2."""
     calls = dict.fromkeys(_MISSING, "0/0") | {"0": "1/1", "1": "1/2", "2": "2/2"}
     for cell in cells:
-        if cell.removesuffix(".0") not in calls:
+        if cell not in calls:
             raise InputError(f"{cell!r} is not an allele count: 0, 1, 2 or NA", file=records.file)
-    return [calls[cell.removesuffix(".0")] for cell in cells]
+    return [calls[cell] for cell in cells]
 
 # %% ../../nbs/families/ped.ipynb #c646aa66
 def read_ped(
@@ -128,7 +131,7 @@ def read_ped(
             yield number, fields
 
     pedigree = read_people(replace(records, rows=keep_calls()), one_is_affected=one_is_affected)
-    cells = [cell.upper() for cell in vocabulary]
+    cells = [cell.upper().removesuffix(".0") for cell in vocabulary]
     if allele_counts:
         cells = _counts_as_calls(cells, records)
     markers = _markers(records, rows, cells, calls_of(records.header), marker_map)

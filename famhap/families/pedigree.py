@@ -135,6 +135,13 @@ _WORDS = _UNKNOWN | {"unaffected": 1, "control": 1, "affected": 2, "case": 2}
 _STATUS = _WORDS | {"1": 1, "2": 2}
 _STATUS_FROM_ZERO = _WORDS | {"0": 1, "1": 2}
 
+# %% ../../nbs/families/pedigree.ipynb #4907384f
+def _texts(column: Sequence[object]) -> list[str]:
+    texts = list(map(str, column))
+    if all(text in _NOBODY or text.endswith(".0") for text in texts):
+        return [text.removesuffix(".0") for text in texts]
+    return texts
+
 # %% ../../nbs/families/pedigree.ipynb #7b3ca082
 def build_pedigree(
     records: Iterable[Sequence[object]],  # Family, person, father, mother, sex and phenotype of each person
@@ -144,7 +151,7 @@ def build_pedigree(
     place: Callable[[int], str] = lambda row: f"row {row + 1}",  # Of each record in the file
 ) -> Pedigree:
     """Check a pedigree and link its people."""
-    columns = [list(map(str, column)) for column in zip(*records, strict=True)]
+    columns = [_texts(column) for column in zip(*records, strict=True)]
     if not columns:
         raise InputError("lists no people", file=file)
     family, person, father, mother, sex_text, status_text = columns
@@ -155,7 +162,7 @@ def build_pedigree(
         )
 
     def decode(texts: list[str], codes: dict[str, int], what: str, advice: str) -> NDArray[np.int8]:
-        meaning = {text: codes.get(text.lower().removesuffix(".0"), -1) for text in set(texts)}
+        meaning = {text: codes.get(text.lower(), -1) for text in set(texts)}
         values = np.fromiter(map(meaning.__getitem__, texts), np.int8)
         for row in np.flatnonzero(values < 0):
             raise refuse(int(row), f"has {what} {texts[row]!r}; use {advice}")

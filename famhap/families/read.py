@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from .bed import read_bed
 from .genotypes import Families, some_of
 from .ped import read_ped
 from .records import PEOPLE, Table, open_records, read_people
@@ -57,8 +58,6 @@ def _open(
     elif marker_map is not None or allele_counts:
         raise InputError("takes neither marker_map nor allele_counts, which go with a PED file", file=path)
     elif suffix == ".bed":
-        from famhap.families.bed import read_bed  # Its library is slow to import
-
         fam, bim = _beside(path, ".fam"), _beside(path, ".bim")
         families = read_bed(path, fam=fam, bim=bim, one_is_affected=one_is_affected)
     elif people is None:

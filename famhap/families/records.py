@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Table', 'PEOPLE', 'MARKERS', 'Records', 'open_records', 'people_columns', 'read_people', 'read_map']
 
-# %% ../../nbs/families/records.ipynb #2ae2c346
+# %% ../../nbs/families/records.ipynb #3177089d
+import csv
 import re
 from array import array
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ PEOPLE = {
     "father": "pat|paternal|father|dad|fa|pid|fid",
     "mother": "mat|mid|maternal|mother|mom|mum|mo",
     "sex": "sex|gender",
-    "phenotype": "pheno|phenotype|status|aff|affected|affection|affectionstatus|disease|trait",
+    "phenotype": "pheno1?|phenotype|status|aff|affected|affection|affectionstatus|disease|trait",
 }
 MARKERS = {
     "chrom": "chr|chrom|chromosome",
@@ -45,7 +46,7 @@ MARKERS = {
 # %% ../../nbs/families/records.ipynb #2881cd40
 def _named_columns(fields: list[str], columns: dict[str, str]) -> dict[str, int]:
     """Where each column that `fields` names is."""
-    words = [re.sub(r"[^a-z]", "", field.lower()) for field in fields]
+    words = [re.sub(r"[\W_]", "", field.lower()) for field in fields]
     found: dict[str, int] = {}
     for column, names in columns.items():
         pattern = re.compile(f"({names})(id|name)?")
@@ -70,18 +71,19 @@ class Records:
 
 # %% ../../nbs/families/records.ipynb #8c997586
 def _text_rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
-    text = read_text(path).replace('"', " ")
+    text = read_text(path)
     last = text[-1_000_000:].rstrip().rpartition("\n")[2]
-    rows = map(str.split, text.splitlines())
-    if found := re.match(r"\s*[^\s#,;|]*\s*([,;|])", last):
-        rows = map(partial(_split_cells, found[1]), text.splitlines())
-    return enumerate(rows, start=1)
+    if separator := re.match(r"\s*[^\s#,;|]*\s*([,;|])", last):
+        return enumerate(map(partial(_split_cells, separator[1]), text.splitlines()), start=1)
+    return enumerate(map(str.split, text.replace('"', " ").splitlines()), start=1)
 
 # %% ../../nbs/families/records.ipynb #6207dbd5
 def _split_cells(separator: str, line: str) -> list[str]:
-    """The fields of a spreadsheet's row. An empty cell between two others is a missing value."""
-    inner = line.strip(separator + " \t")
-    return [field for cell in inner.split(separator) for field in cell.split() or ["NA"]] if inner else []
+    """The fields of a spreadsheet's row. An empty cell before a full one is a missing value."""
+    cells = next(
+        csv.reader([line.rstrip(separator + ' \t"')], delimiter=separator, skipinitialspace=True), []
+    )
+    return [cell.strip() or "NA" for cell in cells]
 
 # %% ../../nbs/families/records.ipynb #4ac97a6c
 def _frame_rows(frame: pd.DataFrame) -> Iterator[tuple[int, list[str]]]:
@@ -108,9 +110,11 @@ def open_records(
     top = list(islice(rows, 20))
     header, named = [], {}
     for k, (_, fields) in enumerate(top):
-        start = fields[: len(columns)]
-        if not any(map(str.isdecimal, start)) and len(_named_columns(start, columns)) > len(columns) / 2:
-            header = " ".join(fields).lstrip("# ").split()
+        found = {} if any(map(str.isdecimal, fields[:4])) else _named_columns(fields, columns)
+        # People may be called "father" and "mother", but nobody's sex is "sex".
+        is_prose = fields[0][0] == "#" and min(found.values(), default=0) > (fields[0] == "#")
+        if len(found) > len(columns) / 2 and found.keys() & {"sex", "position"} and not is_prose:
+            header = fields[1:] if fields[0] == "#" else fields
             named, top = _named_columns(header, columns), top[k + 1 :]
             break
     return Records(table, "line", header, named, (row for row in chain(top, rows) if row[1][0][0] != "#"))
@@ -146,6 +150,13 @@ def read_people(
         place=lambda row: f"{records.unit} {numbers[row]}",
     )
 
+# %% ../../nbs/families/records.ipynb #02fcf7e5
+def _whole(text: str) -> int:
+    """A whole number, which R may write as 1e+05."""
+    if not float(text).is_integer():
+        raise ValueError(text)
+    return int(float(text))
+
 # %% ../../nbs/families/records.ipynb #0ff7bd92
 def read_map(
     table: Table,
@@ -161,6 +172,10 @@ def read_map(
     if width not in ((5, 6) if with_alleles else (3, 4, 5, 6)):
         wanted = "chromosome, name, genetic distance, position" + ", two alleles" * with_alleles
         raise records.refuse(first[0], f"{width} fields, but a marker needs {wanted}")
+    if records.header and (len(records.header) != width or {"chrom", "marker"} - records.named.keys()):
+        raise records.refuse(
+            first[0], f"the header must name chromosome, marker and position, and fit these {width} fields"
+        )
     usual = {"chrom": 0, "marker": 1, "position": 3 - width % 2}
     chrom, name, position = (records.named.get(column, place) for column, place in usual.items())
 
@@ -170,9 +185,11 @@ def read_map(
         if len(fields) != width:
             raise records.refuse(number, f"{len(fields)} fields, but the first marker has {width}")
         try:
-            positions.append(round(float(fields[position])))
+            positions.append(
+                int(fields[position]) if fields[position].isdecimal() else _whole(fields[position])
+            )
         except (ValueError, OverflowError):
-            raise records.refuse(number, f"position {fields[position]!r} is not a number") from None
+            raise records.refuse(number, f"position {fields[position]!r} is not a whole number") from None
         names.append(fields[name])
         chroms.append(shared.setdefault(fields[chrom], fields[chrom]))
         if with_alleles:

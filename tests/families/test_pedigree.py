@@ -75,7 +75,7 @@ def test_impossible_pedigrees_are_refused(lines, message):
 
 
 def test_codes_and_roles():
-    lines = ["A 1 0 0 0 -9", "A 2 NA . 1 NA", "A 3 1 2 F Affected", "A 4 1 2 m 1.0"]
+    lines = ["A 1 0 0 0 -9", "A 2 NA . 1 NA", "A 3 1 2 F Affected", "A 4 1 2 m 1"]
     pedigree = build_pedigree(line.split() for line in lines)
     assert list(pedigree.sex) == [1, 2, 2, 1] and list(pedigree.status) == [0, 0, 2, 1]
     assert pedigree.miscast == (1,)

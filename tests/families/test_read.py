@@ -63,6 +63,8 @@ FORMS = {
     "commas": PED.replace(" ", ",") + ",,,,\n",
     "empty cells": PED.replace(" 0 0 1", "   1").replace(" ", ";"),
     "quotes": re.sub(r"([A-Z])", r'"\1"', PED),
+    "floats": re.sub(r" (\d)", r" \1.0", PED),
+    "prose": "# The columns are family id father mother sex status\n" + PED,
     "dashes": PED.replace("T 0 0", "T - -"),
     "no last line end": PED.rstrip(),
 }
@@ -90,6 +92,11 @@ def test_gzip(tmp_path):
         (tmp_path / name).write_bytes(gzip.compress(text.encode()))
     families = fh.read_families(tmp_path / "study.ped.gz")
     assert calls_of(families) == CALLS and list(families.markers.index) == ["rs1", "rs2", "rs3"]
+
+
+def test_people_with_the_names_of_columns_are_no_header(read):
+    text = "fam sample father mother F case A G\nfam father 0 0 M control A A\n"
+    assert list(read(text, None).pedigree.father) == [1, -1]
 
 
 def test_half_calls_are_missing_and_counted(read):
@@ -124,6 +131,8 @@ def test_phenotypes_of_zero_and_one(read):
         ),
         (PED.replace("C C T T", "C C"), None, "line 1: 4 alleles"),
         (PED, MAP * 2, r"line 1: 6 alleles, .* \(12 expected\)"),
+        (PED.replace("A A", "A #DIV/0!"), MAP, "line 4: '#DIV/0!' is not an allele"),
+        (PED, MAP.replace("200", "274.044"), "not a whole number"),
         (PED + "C 1 0\n", MAP, "line 6: 3 fields"),
         ("", MAP, "study.ped: lists no people"),
         (PED, "", "study.map: lists no markers"),
@@ -211,6 +220,24 @@ def test_bed_equals_ped(bed, read):
     assert calls_of(families) == CALLS and families.calls().alleles == read().calls().alleles
     reader = pickle.loads(pickle.dumps(families.reader(np.array([2, 0]))))
     assert np.array_equal(reader().codes, read().calls().codes[[2, 0]])
+
+
+@pytest.mark.parametrize("n_people", [4, 5, 6, 7])
+def test_bed_against_bed_reader(tmp_path, n_people):
+    rng = np.random.default_rng(n_people)
+    counts = rng.choice(np.array([0, 1, 2, -127], np.int8), (n_people, 600), p=[0.3, 0.05, 0.3, 0.35])
+    first, second = rng.permuted(np.tile(["A", "G"], (600, 1)), axis=1).T
+    properties = {"pheno": ["2"] * n_people, "allele_1": first, "allele_2": second}
+    to_bed(tmp_path / "a.bed", counts, properties=properties)
+    asked = np.concatenate([rng.permutation(300), np.arange(300, 600)])
+    calls = fh.read_families(tmp_path / "a.bed").calls(asked)
+    for marker, codes, alleles in zip(asked, calls.codes, calls.alleles, strict=True):
+        written = [
+            sorted([first[marker]] * n + [second[marker]] * (2 - n)) if n >= 0 else []
+            for n in counts[:, marker]
+        ]
+        assert [[alleles[code - 1] for code in call if code] for call in codes] == written
+        assert set(alleles) == set().union(*written)
 
 
 def test_the_fingerprint_follows_the_calls(bed):
