@@ -1,0 +1,91 @@
+# The book. `nbdev-docs` reads this file through the link nbs/_quarto.yml, so paths start from nbs/.
+project:
+  type: website
+  output-dir: _docs
+
+format:
+  html:
+    theme: [cosmo, book/style.scss]
+    html-math-method: mathml
+    syntax-definitions: [book/cython.xml]
+    filters: [book/filter.lua]
+    toc: true
+    grid:
+      body-width: 900px
+
+website:
+  title: famhap
+  search: true
+  page-navigation: true
+  sidebar:
+    style: docked
+    collapse-level: 1
+    contents:
+      - section: Tutorials
+        contents:
+          - tutorials/explorers.ipynb
+      - section: Derivations
+        contents:
+          - section: Family data
+            contents:
+              - families/pedigree.ipynb
+              - families/genotypes.ipynb
+              - families/records.ipynb
+              - families/ped.ipynb
+              - families/bed.ipynb
+              - families/vcf.ipynb
+              - families/read.ipynb
+              - families/mendel.ipynb
+              - families/quality.ipynb
+              - families/tdt.ipynb
+              - families/simulate.ipynb
+          - section: Evolution
+            contents:
+              - evolution/stepping.ipynb
+              - evolution/population.ipynb
+              - evolution/alleles.ipynb
+              - laplace.ipynb
+          - section: Y-STR data
+            contents:
+              - ystr/loci.ipynb
+              - ystr/database.ipynb
+              - ystr/tables.ipynb
+              - ystr/read.ipynb
+          - section: Y-STR evidence
+            contents:
+              - ystr/em.ipynb
+              - ystr/search.ipynb
+              - ystr/forms.ipynb
+              - ystr/mixture.ipynb
+              - ystr/counting.ipynb
+              - ystr/check.ipynb
+              - ystr/plots.ipynb
+      - section: Reference
+        contents:
+          - reference/family_files.qmd
+      - section: Contributing
+        contents:
+          - contributing.qmd
+          - section: Shared parts
+            contents:
+              - api.ipynb
+              - errors.ipynb
+              - files.ipynb
+              - display.ipynb
+              - parallel.ipynb
+              - checkpoint.ipynb
+              - kernels.ipynb
+              - datasets.ipynb
+          - section: The command line
+            contents:
+              - cli/main.ipynb
+              - cli/options.ipynb
+              - cli/checks.ipynb
+              - cli/ystr.ipynb
+              - cli/study.ipynb
+              - cli/lab.ipynb
+          - section: The explorers
+            contents:
+              - explore/api.ipynb
+              - explore/frame.ipynb
+              - explore/drift.ipynb
