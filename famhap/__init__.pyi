@@ -5,8 +5,12 @@ from . import explore as explore
 from .errors import InputError as InputError
 from .evolution.population import fisher_wright as fisher_wright
 from .families.association import haplotype_test as haplotype_test
+from .families.plots import plot_manhattan as plot_manhattan
+from .families.plots import plot_qq as plot_qq
+from .families.plots import plot_region as plot_region
 from .families.quality import quality as quality
 from .families.read import read_families as read_families
+from .families.scan import inflation as inflation
 from .families.scan import scan as scan
 from .families.tdt import tdt as tdt
 from .ystr.match import fit_match_model as fit_match_model

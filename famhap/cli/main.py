@@ -9,9 +9,10 @@ __all__ = ['app', 'main']
 import sys
 
 import typer
-from .lab import lab
+from .demo import demo
 
-from . import checks, study, ystr
+from . import checks, families, study, ystr
+from .lab import lab
 from ..errors import InputError
 
 # %% ../../nbs/cli/main.ipynb #3d8cd2ba
@@ -22,6 +23,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo)
+app.command()(families.assoc)
+app.command()(families.scan)
 app.command()(checks.tdt)
 app.command()(checks.quality)
 app.add_typer(ystr.app, name="ystr")
