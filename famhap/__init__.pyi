@@ -16,5 +16,8 @@ from .families.tdt import tdt as tdt
 from .ystr.match import fit_match_model as fit_match_model
 from .ystr.mixture import fit_laplace as fit_laplace
 from .ystr.read import read_ystr as read_ystr
+from .ystr.report import write_report as write_report
+from .ystr.storage import load_model as load_model
+from .ystr.storage import save_model as save_model
 
 __version__: str

@@ -111,98 +111,102 @@ cdef class Climb:
         self.powers, self.histogram = np.zeros(2 * span), np.zeros((2, span))
 
 
-    cdef void raise_powers(self, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
-        cdef Py_ssize_t d
-        self.powers[0] = 1
-        for d in range(self.copies[k] * (self.bounds[k, 1] - self.bounds[k, 0])):
-            self.powers[d + 1] = max(self.powers[d] * self.dispersions[j, k], 1e-280)
-
-    cdef inline double dealt(self, Py_ssize_t j, Py_ssize_t k, int first, int second) noexcept nogil:
-        return self.powers[abs(first - self.centres[j, k, 0]) + abs(second - self.centres[j, k, 1])]
-
-    cdef void tabulate(self, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
-        """Fill the table for cluster j at locus k."""
-        cdef double peak = (1 - self.dispersions[j, k]) / (1 + self.dispersions[j, k]), value
-        cdef int cell, a, b
-        self.raise_powers(j, k)
-        for cell in range(self.starts[k] + 1, self.starts[k + 1]):
-            a, b = self.repeats[cell, 0], self.repeats[cell, 1]
-            if self.copies[k] == 1:
-                value = self.powers[abs(a - self.centres[j, k, 0])]
-            else:
-                value = peak * (self.dealt(j, k, a, b) + (a != b) * self.dealt(j, k, b, a))
-            self.table[j // 4, cell, j % 4] = peak * value
+cdef void raise_powers(Climb fit, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
+    cdef Py_ssize_t d
+    fit.powers[0] = 1
+    for d in range(fit.copies[k] * (fit.bounds[k, 1] - fit.bounds[k, 0])):
+        fit.powers[d + 1] = max(fit.powers[d] * fit.dispersions[j, k], 1e-280)
 
 
-    cdef void recentre(self, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
-        """Move cluster j's centres at locus k to the medians, and sum the deviations from them."""
-        cdef int cell, a, b, copy, median, low = self.bounds[k, 0], span = self.bounds[k, 1] - low + 1
-        cdef double men, below, total = 0, straight = 1
+cdef inline double dealt(Climb fit, Py_ssize_t j, Py_ssize_t k, int first, int second) noexcept nogil:
+    return fit.powers[abs(first - fit.centres[j, k, 0]) + abs(second - fit.centres[j, k, 1])]
+
+
+cdef void tabulate(Climb fit, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
+    """Fill the table for cluster j at locus k."""
+    cdef double peak = (1 - fit.dispersions[j, k]) / (1 + fit.dispersions[j, k]), value
+    cdef int cell, a, b
+    raise_powers(fit, j, k)
+    for cell in range(fit.starts[k] + 1, fit.starts[k + 1]):
+        a, b = fit.repeats[cell, 0], fit.repeats[cell, 1]
+        if fit.copies[k] == 1:
+            value = fit.powers[abs(a - fit.centres[j, k, 0])]
+        else:
+            value = peak * (dealt(fit, j, k, a, b) + (a != b) * dealt(fit, j, k, b, a))
+        fit.table[j // 4, cell, j % 4] = peak * value
+
+
+cdef void recentre(Climb fit, Py_ssize_t j, Py_ssize_t k) noexcept nogil:
+    """Move cluster j's centres at locus k to the medians, and sum the deviations from them."""
+    cdef int cell, a, b, copy, median, low = fit.bounds[k, 0], span = fit.bounds[k, 1] - low + 1
+    cdef double men, below, total = 0, straight = 1
+    for a in range(span):
+        fit.histogram[0, a] = fit.histogram[1, a] = 0
+    if fit.copies[k] == 2:
+        raise_powers(fit, j, k)
+    for cell in range(fit.starts[k] + 1, fit.starts[k + 1]):
+        a, b, men = fit.repeats[cell, 0], fit.repeats[cell, 1], fit.mass[j // 4, cell, j % 4]
+        total += men
+        if fit.copies[k] == 2:
+            straight = dealt(fit, j, k, a, b) / (dealt(fit, j, k, a, b) + dealt(fit, j, k, b, a))
+            fit.histogram[0, b - low] += men * (1 - straight)
+            fit.histogram[1, a - low] += men * (1 - straight)
+            fit.histogram[1, b - low] += men * straight
+        fit.histogram[0, a - low] += men * straight
+    fit.alleles[j, k], fit.deviations[j, k] = total * fit.copies[k], 0
+    if total < 1e-100:
+        return
+    for copy in range(fit.copies[k]):
+        median, below = 0, fit.histogram[copy, 0]
+        while below < total / 2 and median < span - 1:
+            median += 1
+            below += fit.histogram[copy, median]
+        fit.centres[j, k, copy] = fit.centres[j, k, 1] = low + median
         for a in range(span):
-            self.histogram[0, a] = self.histogram[1, a] = 0
-        if self.copies[k] == 2:
-            self.raise_powers(j, k)
-        for cell in range(self.starts[k] + 1, self.starts[k + 1]):
-            a, b, men = self.repeats[cell, 0], self.repeats[cell, 1], self.mass[j // 4, cell, j % 4]
-            total += men
-            if self.copies[k] == 2:
-                straight = self.dealt(j, k, a, b) / (self.dealt(j, k, a, b) + self.dealt(j, k, b, a))
-                self.histogram[0, b - low] += men * (1 - straight)
-                self.histogram[1, a - low] += men * (1 - straight)
-                self.histogram[1, b - low] += men * straight
-            self.histogram[0, a - low] += men * straight
-        self.alleles[j, k], self.deviations[j, k] = total * self.copies[k], 0
-        if total < 1e-100:
-            return
-        for copy in range(self.copies[k]):
-            median, below = 0, self.histogram[copy, 0]
-            while below < total / 2 and median < span - 1:
-                median += 1
-                below += self.histogram[copy, median]
-            self.centres[j, k, copy] = self.centres[j, k, 1] = low + median
-            for a in range(span):
-                self.deviations[j, k] += self.histogram[copy, a] * abs(a - median)
+            fit.deviations[j, k] += fit.histogram[copy, a] * abs(a - median)
 
 
-    cdef double e_step(self) noexcept nogil:
-        cdef Py_ssize_t j, k, tile, men = self.index.shape[0]
-        cdef double loglik = 0
-        for j in range(self.weights.shape[0]):
-            self.padded[j] = self.weights[j]
-            for k in range(self.copies.shape[0]):
-                self.tabulate(j, k)
-        self.mass[:, :, :] = 0
-        for tile in range((men + TILE - 1) // TILE):
-            expect(
-                &self.index[tile * TILE, 0], &self.counts[tile * TILE], min(<Py_ssize_t> TILE, men - tile * TILE),
-                self.index.shape[1], self.table.shape[0], self.table.shape[1], <lanes*> &self.padded[0],
-                <lanes*> &self.table[0, 0, 0], <lanes*> &self.joint[0, 0, 0], <lanes*> &self.mass[0, 0, 0],
-                &loglik,
-            )
-        return loglik
+cdef double e_step(Climb fit) noexcept nogil:
+    cdef Py_ssize_t j, k, tile, men = fit.index.shape[0]
+    cdef double loglik = 0
+    for j in range(fit.weights.shape[0]):
+        fit.padded[j] = fit.weights[j]
+        for k in range(fit.copies.shape[0]):
+            tabulate(fit, j, k)
+    fit.mass[:, :, :] = 0
+    for tile in range((men + TILE - 1) // TILE):
+        expect(
+            &fit.index[tile * TILE, 0], &fit.counts[tile * TILE], min(<Py_ssize_t> TILE, men - tile * TILE),
+            fit.index.shape[1], fit.table.shape[0], fit.table.shape[1], <lanes*> &fit.padded[0],
+            <lanes*> &fit.table[0, 0, 0], <lanes*> &fit.joint[0, 0, 0], <lanes*> &fit.mass[0, 0, 0],
+            &loglik,
+        )
+    return loglik
 
-    cdef void m_step(self) noexcept nogil:
-        cdef Py_ssize_t j, k, cell, clusters = self.weights.shape[0], loci = self.copies.shape[0]
-        cdef double men = 0
-        for j in range(clusters):
-            self.weights[j] = 1e-12  # A cluster may empty, but its logarithm stays finite
-            for cell in range(self.starts[1]):
-                self.weights[j] += self.mass[j // 4, cell, j % 4]
-            men += self.weights[j]
-            for k in range(loci):
-                self.recentre(j, k)
-        for j in range(clusters):
-            self.weights[j] /= men
-            rescale(&self.dispersions[j, 0], &self.alleles[j, 0], &self.deviations[j, 0], loci, 1)
+
+cdef void m_step(Climb fit) noexcept nogil:
+    cdef Py_ssize_t j, k, cell, clusters = fit.weights.shape[0], loci = fit.copies.shape[0]
+    cdef double men = 0
+    for j in range(clusters):
+        fit.weights[j] = 1e-12  # A cluster may empty, but its logarithm stays finite
+        for cell in range(fit.starts[1]):
+            fit.weights[j] += fit.mass[j // 4, cell, j % 4]
+        men += fit.weights[j]
         for k in range(loci):
-            rescale(&self.dispersions[0, k], &self.alleles[0, k], &self.deviations[0, k], clusters, loci)
+            recentre(fit, j, k)
+    for j in range(clusters):
+        fit.weights[j] /= men
+        rescale(&fit.dispersions[j, 0], &fit.alleles[j, 0], &fit.deviations[j, 0], loci, 1)
+    for k in range(loci):
+        rescale(&fit.dispersions[0, k], &fit.alleles[0, k], &fit.deviations[0, k], clusters, loci)
 
-    def run(self, int steps, double tolerance):
-        """Step until the log-likelihood changes by less than `tolerance`. Returns it."""
-        cdef double loglik, previous = -INFINITY
-        with nogil:
-            loglik = self.e_step()
-            while steps > 0 and fabs(loglik - previous) >= tolerance:
-                self.m_step()
-                previous, loglik, steps = loglik, self.e_step(), steps - 1
-        return loglik
+
+def run(Climb fit, int steps, double tolerance):
+    """Step until the log-likelihood changes by less than `tolerance`. Returns it."""
+    cdef double loglik, previous = -INFINITY
+    with nogil:
+        loglik = e_step(fit)
+        while steps > 0 and fabs(loglik - previous) >= tolerance:
+            m_step(fit)
+            previous, loglik, steps = loglik, e_step(fit), steps - 1
+    return loglik

@@ -8,21 +8,20 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['LogFrequency', 'Check', 'cross_validate']
 
-# %% ../../nbs/ystr/check.ipynb #019945c7
-from collections import Counter
+# %% ../../nbs/ystr/check.ipynb #c0ba0ed4
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from .plots import plot_bars
 from numpy.typing import NDArray
 
 from ..display import View, Viewable
 from ..errors import InputError, check_integer
 from ..parallel import progress_bar
 from .database import UNTYPED, Database
+from .plots import plot_bars
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +44,7 @@ class Check(Viewable):
             "Men": f"{self.n_men:,}, in {self.folds} folds",
             "Typed at every locus": f"{self.n_complete:,}",
         }
-        note = "A ratio of predicted to observed matches well below 1 means that a model overstates the evidence."
+        note = "A model that predicts far fewer matches than are observed overstates the evidence."
         return View("Check of the model", facts, {"Held-out men": self.table}, [note])
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -70,21 +69,18 @@ def cross_validate(
         raise InputError(f"a check in {folds} folds needs at least {folds} men")
     men, random = database.distinct, np.random.default_rng(check_integer("seed", seed))
     complete = (men.codes != UNTYPED).all(axis=1)
-    left, observed = men.counts, 0
-    sums: dict[str, Counter[str]] = {}
+    left, rows = men.counts, []
     with progress_bar("Folds", folds) as bar:
         for fold in range(folds):
             held = random.multivariate_hypergeometric(left, left.sum() // (folds - fold))
             left, seen = left - held, complete & (men.counts > held)
-            observed += int(held[seen].sum())
             rest = replace(men, counts=men.counts - held).informative()
             for name, log_frequency in fit(rest).items():
                 logs = log_frequency(men.at(rest.loci))
                 predicted = held[complete].sum() * np.exp(logs[seen]).sum()
-                sums.setdefault(name, Counter()).update(
-                    log_probability=held @ logs / men.n_men, predicted=predicted
-                )
+                rows.append((name, held @ logs / men.n_men, predicted, held[seen].sum()))
             bar.update()
-    table = pd.DataFrame.from_dict(sums, orient="index").rename_axis("model").assign(observed=observed)
-    table["ratio"] = table["predicted"] / (observed or np.nan)
+    table = pd.DataFrame(rows, columns=["model", "log_probability", "predicted", "observed"])
+    table = table.groupby("model", sort=False).sum()
+    table["ratio"] = table["predicted"] / table["observed"].replace(0, np.nan)
     return Check(table, folds, men.n_men, int(men.counts[complete].sum()))

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['UNTYPED', 'MAX_MEN', 'MAX_LOCI', 'Database']
+__all__ = ['UNTYPED', 'MAX_MEN', 'MAX_LOCI', 'SAMPLE_HEADERS', 'Database']
 
 # %% ../../nbs/ystr/database.ipynb #cac5c48c
 import hashlib
@@ -18,15 +18,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from .loci import Call, Locus, format_call
 from numpy.typing import ArrayLike, NDArray
 
 from ..display import View, Viewable
+from .loci import Call, Locus, format_call, squeeze
 
 # %% ../../nbs/ystr/database.ipynb #388c336b
 UNTYPED = -1  # The code of a missing call. As an index, it picks the entry that a table keeps last for it.
 MAX_MEN = 100_000_000
 MAX_LOCI = 100
+SAMPLE_HEADERS = ("SAMPLENAME", "SAMPLE", "SAMPLEID", "NAME", "ID", "SAMPLEFILE", "HAPLOTYPE")
 
 # %% ../../nbs/ystr/database.ipynb #4f172e89
 def _natural_order(locus: Locus) -> str:
@@ -55,7 +56,7 @@ class Database(Viewable):
         )
         codes = np.empty((len(men), len(loci)), dtype=np.int32)
         for k, locus in enumerate(loci):
-            code = {None: UNTYPED, **{call: position for position, call in enumerate(calls[k])}}
+            code = {call: position for position, call in enumerate((None, *calls[k]), UNTYPED)}
             codes[:, k] = [code[call] for call in columns[locus]]
         return cls(loci, calls, codes, men, pd.DataFrame(index=range(len(men))))
 
@@ -127,6 +128,20 @@ class Database(Viewable):
         """The SHA-256 of the haplotypes and their counts, whatever file they came in."""
         text = self.distinct.to_frame(text=True).to_csv(index=False, lineterminator="\n")
         return hashlib.sha256(text.encode()).hexdigest()
+
+    def same_men(self, other: Database) -> bool:
+        """Whether two databases hold the same haplotypes, equally often."""
+        a, b = self.distinct, other.distinct
+        return (a.loci, a.calls) == (b.loci, b.calls) and np.array_equal(
+            np.c_[a.codes, a.counts], np.c_[b.codes, b.counts]
+        )
+
+    def sample_names(self) -> list[str]:
+        """Each row's name, or its number if no label names it."""
+        headers = {squeeze(str(header)): header for header in self.labels}
+        header = next((headers[key] for key in SAMPLE_HEADERS if key in headers), None)
+        names = [""] * self.n_rows if header is None else self.labels[header].fillna("")
+        return [str(name) or f"profile {row}" for row, name in enumerate(names, 1)]
 
     def to_frame(self, *, text: bool = False) -> pd.DataFrame:
         """The labels, the loci and, if needed, the counts `n`. Without `text`, plain loci are integers."""

@@ -21,7 +21,7 @@ from .loci import Call, Locus, copies_of
 
 # %% ../../nbs/ystr/em.ipynb #59cecb7a
 def cores(calls: Sequence[Call], locus: Locus) -> NDArray[np.int32]:
-    """The repeats of both copies of each call, shape (calls, 2). One copy is given twice; a null gives zeros."""
+    """The repeats of each call, shape (calls, 2). A single copy is given twice; a null gives zeros."""
     alleles = [(copies_of(call, locus) or (0, 0))[: locus.copies] for call in calls]
     return np.array([(core[0], core[-1]) for core in alleles], dtype=np.int32).reshape(-1, 2) // 10
 
@@ -95,5 +95,5 @@ def climb(
     ):
         raise ValueError("the parameters do not have the shape of the data")
     centres = np.minimum(np.maximum(start.centres, cells.bounds[:, :1]), cells.bounds[:, 1:])
-    loglik = _em.Climb(cells, weights, centres, dispersions).run(steps, tolerance * cells.counts.sum())
+    loglik = _em.run(_em.Climb(cells, weights, centres, dispersions), steps, tolerance * cells.counts.sum())
     return Clusters(weights, centres, dispersions, loglik)

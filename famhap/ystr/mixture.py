@@ -17,9 +17,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from .check import Check, cross_validate
-from .forms import Forms
-from .plots import plot_bic, plot_centres
 from numpy.typing import NDArray
 from scipy.special import softmax
 
@@ -27,9 +24,12 @@ from ..display import View, Viewable
 from ..errors import InputError, check_integer
 from ..files import FilePath
 from ..parallel import count_threads, progress_bar
+from .check import Check, cross_validate
 from .database import Database
 from .em import Cells, Clusters, climb
+from .forms import Forms
 from .loci import Call
+from .plots import plot_bic, plot_centres
 from .read import Profiles, aligned_profiles, read_ystr
 from .search import grow
 
@@ -42,7 +42,7 @@ def _log_forms(database: Database) -> float:
     total = 0.0
     for k, calls in enumerate(database.calls):
         forms = Forms.of(database, k, floor=0)
-        total += database.counts @ np.log([*map(forms.probability, calls), 1])[database.codes[:, k]]
+        total += float(database.counts @ np.log([*map(forms.probability, calls), 1])[database.codes[:, k]])
     return total
 
 # %% ../../nbs/ystr/mixture.ipynb #7f409ca1
@@ -117,8 +117,8 @@ class Mixture(Viewable):
         forms = np.log([max(self.forms[k].probability(call), 1e-300) for call in calls])
         return np.asarray(self.clusters.log_cores(k, self.database.loci[k], calls) + forms[:, None])
 
-    def _log_joint(self, profiles: Database) -> Iterator[NDArray[np.float64]]:
-        """The log probability of each profile and cluster, a block of profiles at a time."""
+    def log_joint(self, profiles: Database) -> Iterator[NDArray[np.float64]]:
+        """The log probability of each profile and cluster, in blocks. Profiles have the database's loci."""
         tables = [
             np.r_[self.log_calls(k, calls), np.zeros((1, self.n_clusters))]
             for k, calls in enumerate(profiles.calls)
@@ -131,7 +131,7 @@ class Mixture(Viewable):
 
     def log_frequency(self, profiles: Profiles) -> NDArray[np.float64]:
         """The natural logarithm of `frequency`."""
-        blocks = self._log_joint(aligned_profiles(profiles, self.database.loci))
+        blocks = self.log_joint(aligned_profiles(profiles, self.database.loci))
         return np.concatenate([np.logaddexp.reduce(joint, axis=1) for joint in blocks])
 
     def frequency(self, profiles: Profiles) -> NDArray[np.float64]:
@@ -142,8 +142,13 @@ class Mixture(Viewable):
         """The probability that each profile, by default each row of the database, comes from each cluster."""
         aligned = aligned_profiles(self.database if profiles is None else profiles, self.database.loci)
         return pd.DataFrame(
-            softmax(np.concatenate([*self._log_joint(aligned)]), axis=1), columns=self.weights.index
+            softmax(np.concatenate([*self.log_joint(aligned)]), axis=1), columns=self.weights.index
         )
+
+    def lineages(self, profiles: Database) -> NDArray[np.intp]:
+        """The position of each profile's likeliest cluster."""
+        blocks = self.log_joint(aligned_profiles(profiles, self.database.loci))
+        return np.concatenate([joint.argmax(axis=1) for joint in blocks])
 
     def sample(self, n: int, *, seed: int | None = None) -> pd.DataFrame:
         """`n` simulated men. Their alleles are whole repeats, within the range that each locus accepts."""
@@ -161,7 +166,7 @@ class Mixture(Viewable):
             while outside.any():  # The difference of two geometric variables is discrete Laplace
                 up, down = random.geometric(1 - p[outside, None], size=(2, outside.sum(), locus.copies))
                 alleles[outside] = centres[outside] + up - down
-                outside = ((alleles < locus.accepted[0]) | (alleles > locus.accepted[-1])).any(axis=1)
+                outside[:] = ((alleles < locus.accepted[0]) | (alleles > locus.accepted[-1])).any(axis=1)
             columns[locus.name] = (
                 alleles[:, 0] if locus.copies == 1 else [f"{a},{b}" for a, b in np.sort(alleles)]
             )
@@ -170,7 +175,7 @@ class Mixture(Viewable):
     def refit(self, database: Database, *, threads: int | None = None) -> Mixture:
         """A mixture of as many clusters, fitted afresh to other men."""
         clusters = min(self.n_clusters, database.distinct.n_rows)
-        return fit_laplace(database, clusters=clusters, seed=self.seed, threads=threads)
+        return fit_laplace(database, clusters=clusters, seed=self.seed, threads=threads, progress=False)
 
     def check(self, *, folds: int = 5, seed: int = 0, threads: int | None = None) -> Check:
         """Predicted against observed matches, in cross-validation."""
@@ -241,13 +246,14 @@ def fit_laplace(
     | None = None,  # A number, or numbers for BIC to choose among; None searches
     seed: int = 0,
     threads: int | None = None,  # Default: every core. The fit does not depend on it.
+    progress: bool = True,  # Show a bar if the search takes over two seconds
 ) -> Mixture:
     """Fit the discrete Laplace mixture."""
     database = read_ystr(database)
     seed, threads = check_integer("seed", seed), count_threads(threads)
     sizes, cells = _candidates(clusters, database.distinct.n_rows), Cells.of(database)
     fits: dict[int, Clusters] = {}
-    with progress_bar("Clusters", 0 if clusters is None else sizes[-1]) as bar:
+    with progress_bar("Clusters" if progress else None, 0 if clusters is None else sizes[-1]) as bar:
         for fit in islice(grow(cells, seed=seed, threads=threads), sizes[-1]):
             bar.update()
             if len(fit) in sizes:

@@ -43,7 +43,7 @@ def plot_bic(bic: pd.Series[float], ax: Axes | None = None) -> Axes:
     """Draw BIC by the number of clusters, and mark the least."""
     ax = axes_for(ax)
     ax.plot(bic.index, bic, ".-", color=BLUE)
-    ax.plot([bic.idxmin()], [bic.min()], "o", color=ORANGE, label=f"Chosen: {bic.idxmin()}")
+    ax.plot(bic.nsmallest(1), "o", color=ORANGE, label=f"Chosen: {bic.idxmin()}")
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     ax.set(xlabel="Clusters", ylabel="BIC (lower is better)")
     ax.legend(frameon=False)
