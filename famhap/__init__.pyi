@@ -8,11 +8,17 @@ from .families.association import haplotype_test as haplotype_test
 from .families.plots import plot_manhattan as plot_manhattan
 from .families.plots import plot_qq as plot_qq
 from .families.plots import plot_region as plot_region
+from .families.clayton import clayton_test as clayton_test
 from .families.quality import quality as quality
 from .families.read import read_families as read_families
 from .families.scan import inflation as inflation
 from .families.scan import scan as scan
+from .families.simulate import Design as Design
+from .families.simulate import DiseaseModel as DiseaseModel
+from .families.simulate import simulate_trios as simulate_trios
 from .families.tdt import tdt as tdt
+from .studies.planning import power as power
+from .studies.planning import sample_size as sample_size
 from .ystr.match import fit_match_model as fit_match_model
 from .ystr.mixture import fit_laplace as fit_laplace
 from .ystr.read import read_ystr as read_ystr
