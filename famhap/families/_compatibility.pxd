@@ -6,6 +6,8 @@ from famhap.families._workspace cimport Arena, word
 
 cdef enum:
     MAX_MARKERS = 32
+    MAX_PHASES = 4_000_000
+    MAX_HAPLOTYPES = 32_768
 
 cdef enum:
     FATHER = 1
@@ -39,6 +41,8 @@ cdef struct Phases:
 cdef struct Table:
     # Classes 0 to n_haplotypes - 1 are the haplotypes. Then comes the class of all, and then the other wildcards.
     int n_haplotypes, n_classes, n_rows, capacity
+    word whole  # All fields
+    bint full  # Whether every word is listed, so that a haplotype is its own number
     word* value
     word* known
     int* buckets
@@ -52,7 +56,7 @@ cdef struct Table:
 cdef bint lay_out(Window* window, const int* markers, int n_markers, const uint8_t* alleles) noexcept nogil
 cdef int group_rows(Window* window, const uint8_t* calls, Py_ssize_t n_trios, Arena* arena) except -1 nogil
 cdef int begin_phases(Window* window, Phases* phases, Arena* arena) except -1 nogil
-cdef int extend(Window* window, Phases* phases, Arena* arena) except -1 nogil
+cdef int extend(Window* window, Phases* phases, int upto, int limit, Arena* arena) except -1 nogil
 cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n, Arena* arena) except -1 nogil
 cdef int class_of(Table* table, word value, word known, Arena* arena) except -1 nogil
 cdef int list_members(Table* table, Arena* arena) except -1 nogil

@@ -5,10 +5,6 @@ from libc.string cimport memcpy, memset
 
 from famhap.families._workspace cimport enlarge, mix, take, take_zeros
 
-cdef enum:
-    MAX_PHASES = 4_000_000
-    MAX_HAPLOTYPES = 32_768
-
 max_markers = MAX_MARKERS
 
 
@@ -91,27 +87,38 @@ cdef int group_rows(Window* window, const uint8_t* calls, Py_ssize_t n_trios, Ar
     return 0
 
 
+cdef struct Options:
+    word alleles[4][4]  # Up to four ways to fill (i, j, k, l), with alleles from 0
+    word known[4]  # All ones, or 0 for a wildcard
+    int n
+
+
 cdef inline int orderings(const uint8_t* call) noexcept nogil:
     return 1 + ((call[0] != call[1]) & (call[0] != 0) & (call[1] != 0))
 
 
-cdef inline int options(const uint8_t* calls, uint8_t* found) noexcept nogil:
-    """Write up to four ways to fill (i, j, k, l) at one marker, and count them."""
-    cdef int n = 0, f, m, c, i, k, paternal, maternal
+cdef void find_options(const uint8_t* calls, Options* found) noexcept nogil:
+    cdef int f, m, c, slot, paternal, maternal
+    cdef int way[4]
+    memset(found, 0, sizeof(Options))
     for c in range(orderings(calls + 4)):
         paternal, maternal = calls[4 + c], calls[5 - c]
         for f in range(orderings(calls)):
-            i = calls[f]
-            if i and paternal and i != paternal:
-                continue
             for m in range(orderings(calls + 2)):
-                k = calls[2 + m]
-                if k and maternal and k != maternal:
+                way[:] = [calls[f] | paternal, calls[1 - f], calls[2 + m] | maternal, calls[3 - m]]
+                if calls[f] and paternal and calls[f] != paternal:
                     continue
-                found[4 * n], found[4 * n + 1] = i | paternal, calls[1 - f]
-                found[4 * n + 2], found[4 * n + 3] = k | maternal, calls[3 - m]
-                n += 1
-    return n
+                if calls[2 + m] and maternal and calls[2 + m] != maternal:
+                    continue
+                for slot in range(4):
+                    found.alleles[found.n][slot] = max(way[slot] - 1, 0)
+                    found.known[slot] = -<word>(way[slot] != 0)
+                found.n += 1
+
+
+cdef Options SNP_OPTIONS[729]  # By the six alleles, as digits in base 3
+for _number in range(729):
+    find_options(bytes([_number // 3**_place % 3 for _place in range(6)]), &SNP_OPTIONS[_number])
 
 
 cdef int begin_phases(Window* window, Phases* phases, Arena* arena) except -1 nogil:
@@ -128,44 +135,67 @@ cdef int begin_phases(Window* window, Phases* phases, Arena* arena) except -1 no
     return 0
 
 
-cdef int extend(Window* window, Phases* phases, Arena* arena) except -1 nogil:
-    """Add the next marker, with new arrays from `arena`. Returns 0 if that would pass the limits."""
-    cdef int m = phases.n_markers, shift = window.shift[m], r, n, option, phase, slot, allele, h
-    cdef Py_ssize_t size = 0
-    cdef word added[4]
-    cdef uint8_t* found = <uint8_t*>take(arena, window.n_rows, 16)
-    cdef int* n_found = <int*>take(arena, window.n_rows, sizeof(int))
-    for r in range(window.n_rows):
-        n = options(window.rows[r].calls + 6 * m, found + 16 * r)
-        if n == 0:
-            memset(found + 16 * r, 0, 4)
-            n = window.blank
-        n_found[r] = n
-        size += n * (phases.start[r + 1] - phases.start[r])
-    if size > MAX_PHASES or phases.n_haplotypes * window.alleles[m] > MAX_HAPLOTYPES:
-        return 0
-
-    cdef word* words = <word*>take(arena, size, 4 * sizeof(word))
-    cdef int* start = <int*>take(arena, window.n_rows + 1, sizeof(int))
-    start[0] = n = 0
-    for r in range(window.n_rows):
-        for slot in range(4):
-            window.rows[r].known[slot] |= window.field[m] if found[16 * r + slot] else 0
-        for option in range(n_found[r]):
+cdef inline int multiply(word* words, int n, Options* options, int shift) noexcept nogil:
+    """Replace n phases by their product with one marker's options."""
+    cdef Py_ssize_t option, phase, slot
+    for option in range(options.n - 1, -1, -1):
+        for phase in range(n):
             for slot in range(4):
-                added[slot] = <word>max(found[16 * r + 4 * option + slot] - 1, 0) << shift
-            for phase in range(phases.start[r], phases.start[r + 1]):
-                for slot in range(4):
-                    words[4 * n + slot] = phases.words[4 * phase + slot] | added[slot]
-                n += 1
-        start[r + 1] = n
+                words[4 * (option * n + phase) + slot] = words[4 * phase + slot] | options.alleles[option][slot] << shift
+    return n * options.n
 
-    n = phases.n_haplotypes
-    cdef word* haplotypes = <word*>take(arena, n * window.alleles[m], sizeof(word))
-    for allele in range(window.alleles[m]):
-        for h in range(n):
-            haplotypes[allele * n + h] = phases.haplotypes[h] | <word>allele << shift
-    phases[0] = Phases(m + 1, n * window.alleles[m], haplotypes, start, words)
+
+cdef int extend(Window* window, Phases* phases, int upto, int limit, Arena* arena) except -1 nogil:
+    """Cover the markers before `upto`, in new arrays. Returns 0 if that makes more than `limit` phases."""
+    cdef Options scratch[MAX_MARKERS]
+    cdef Options* options[MAX_MARKERS]
+    cdef int open_markers[MAX_MARKERS]
+    cdef word sure[4]
+    cdef word known[4]
+    cdef int r, m, x, slot, n, n_open, size = 0, capacity = 2 * phases.start[window.n_rows] + 16
+    cdef double ways
+    cdef uint8_t* c
+    cdef word* words = <word*>take(arena, capacity, 4 * sizeof(word))
+    cdef int* start = <int*>take_zeros(arena, window.n_rows + 1, sizeof(int))
+    for r in range(window.n_rows):
+        ways = n = phases.start[r + 1] - phases.start[r]
+        n_open = 0
+        for slot in range(4):
+            sure[slot], known[slot] = 0, window.rows[r].known[slot]
+        for m in range(phases.n_markers, upto):
+            c = window.rows[r].calls + 6 * m
+            if window.alleles[m] <= 2:
+                options[m] = &SNP_OPTIONS[c[0] + 3 * c[1] + 9 * c[2] + 27 * c[3] + 81 * c[4] + 243 * c[5]]
+            else:
+                options[m] = &scratch[m]
+                find_options(c, options[m])
+            open_markers[n_open] = m
+            n_open += options[m].n > 1
+            ways *= max(options[m].n, <int>window.blank)
+            for slot in range(4):
+                sure[slot] |= options[m].alleles[0][slot] * (options[m].n == 1) << window.shift[m]
+                known[slot] |= options[m].known[slot] & window.field[m]
+        if size + ways > limit:
+            return 0
+        if size + ways > capacity:
+            capacity = 2 * (size + <int>ways)
+            words = <word*>enlarge(arena, words, size, capacity, 4 * sizeof(word))
+        if ways:
+            for x in range(4 * n):
+                words[4 * size + x] = phases.words[4 * phases.start[r] + x] | sure[x & 3]
+            for m in open_markers[:n_open]:
+                n = multiply(words + 4 * size, n, options[m], window.shift[m])
+            size += n
+        memcpy(window.rows[r].known, known, sizeof(known))
+        start[r + 1] = size
+
+    for m in range(phases.n_markers, upto):
+        n = phases.n_haplotypes
+        phases.n_haplotypes *= window.alleles[m]
+        phases.haplotypes = <word*>enlarge(arena, phases.haplotypes, n, phases.n_haplotypes, sizeof(word))
+        for x in range(n, phases.n_haplotypes):
+            phases.haplotypes[x] = phases.haplotypes[x - n] + (<word>1 << window.shift[m])
+    phases.n_markers, phases.start, phases.words = upto, start, words
     return 1
 
 
@@ -200,15 +230,15 @@ cdef int class_of(Table* table, word value, word known, Arena* arena) except -1 
 
 cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n, Arena* arena) except -1 nogil:
     """A table with the haplotypes and the class of all, and as yet no phases."""
-    cdef word whole = 0
     cdef int h, m
-    for m in range(window.n_markers):
-        whole |= window.field[m]
     memset(table, 0, sizeof(Table))
+    for m in range(window.n_markers):
+        table.whole |= window.field[m]
+    table.full = <word>n - 1 == table.whole  # Lists are kept in rising order
     table.n_haplotypes, table.n_rows, table.rows = n, window.n_rows, window.rows
     table.start = <int*>take_zeros(arena, window.n_rows + 1, sizeof(int))
     for h in range(n):
-        class_of(table, haplotypes[h], whole, arena)
+        class_of(table, haplotypes[h], table.whole, arena)
     return class_of(table, 0, 0, arena)
 
 
@@ -223,10 +253,11 @@ cdef int list_members(Table* table, Arena* arena) except -1 nogil:
             capacity = 2 * size + 16 * n
             members = <int*>enlarge(arena, members, size, capacity, sizeof(int))
         value, known = table.value[c], table.known[c]
-        for h in range(n):
-            if haplotypes[h] & known == value:
-                members[size] = h
-                size += 1
+        h = value if table.full else 0
+        while h < n:
+            members[size] = h
+            size += haplotypes[h] & known == value
+            h = h + 1 if not table.full else n if h | known == table.whole else ((h | known) + 1) & ~known | value
         table.member_start[c + 1] = size
     table.members = members
     return 0
@@ -236,23 +267,27 @@ cdef int tabulate(Window* window, Phases* phases, Table* table, Arena* arena) ex
     """Number the classes of `phases`, and keep the phases whose four classes all have members."""
     cdef int r, phase, slot, c, n = 0, size = phases.start[window.n_rows]
     cdef bint possible
+    cdef word value, known
     cdef Window covered = window[0]
     covered.n_markers = phases.n_markers
     begin_table(table, &covered, phases.haplotypes, phases.n_haplotypes, arena)
     cdef int* slots = <int*>take(arena, size, 4 * sizeof(int))
     for r in range(window.n_rows):
-        for phase in range(phases.start[r], phases.start[r + 1]):
-            for slot in range(4):
-                slots[4 * phase + slot] = class_of(
-                    table, phases.words[4 * phase + slot], window.rows[r].known[slot], arena
-                )
+        for slot in range(4):
+            known = window.rows[r].known[slot] & table.whole
+            for phase in range(phases.start[r], phases.start[r + 1]):
+                value = phases.words[4 * phase + slot]
+                if known == table.whole and table.full:
+                    slots[4 * phase + slot] = value
+                else:
+                    slots[4 * phase + slot] = class_of(table, value, known, arena) if known else table.n_haplotypes
     list_members(table, arena)
     table.slots = slots
     table.prior = <double*>take(arena, size, sizeof(double))
     for r in range(window.n_rows):
         for phase in range(phases.start[r], phases.start[r + 1]):
             possible = True
-            for slot in range(4):
+            for slot in range(0 if table.full else 4):
                 c = slots[4 * phase + slot]
                 possible &= (c <= table.n_haplotypes) | (table.member_start[c + 1] > table.member_start[c])
             if possible:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from famhap.families._compatibility cimport Phases, begin_phases, extend, group_rows, lay_out, tabulate
+from famhap.families._compatibility cimport (
+    MAX_HAPLOTYPES, MAX_PHASES, Phases, begin_phases, extend, group_rows, lay_out, tabulate
+)
 from famhap.families._em cimport FREE, PINNED, SAME, SINGLE, Fit, Model, Scope, begin_fit, climb, converge, expect
 from famhap.families._restarts cimport Search, fit_both, start_near
 from famhap.families._workspace cimport release, take, take_zeros, uniform, word
@@ -54,7 +56,7 @@ cdef int thin(Window* window, Phases* phases, Arena* arena) except -1 nogil:
     if scope.n_haplotypes == 0:
         phases.n_haplotypes = 1  # No family has a call yet. Any haplotype can stand for these markers.
         return 0
-    if scope.n_haplotypes * window.alleles[phases.n_markers] > 512 or is_crowded(window, phases):
+    if scope.n_haplotypes * window.alleles[phases.n_markers] > 512 or 2 * table.start[table.n_rows] > crowd(window):
         keep = supported(&table, &scope, &fit, window.blank, arena)
     phases.n_haplotypes = 0
     for h in scope.haplotypes[:scope.n_haplotypes]:
@@ -67,28 +69,45 @@ cdef int thin(Window* window, Phases* phases, Arena* arena) except -1 nogil:
     return 0
 
 
-cdef inline bint is_crowded(Window* window, Phases* phases) noexcept nogil:
-    return phases.start[window.n_rows] > 16_384 + 32 * window.n_rows
+cdef inline int crowd(Window* window) noexcept nogil:
+    """The number of phases beyond which thinning pays."""
+    return min(16_384 + 32 * window.n_rows, <int>MAX_PHASES)
+
+
+cdef int grow(Window* window, Phases* phases, Arena* old, Arena* new) except -1 nogil:
+    """Cover as many more markers as keep the lists short, or else thin them and cover one. Returns 0 if it cannot."""
+    cdef int upto = phases.n_markers, size = phases.n_haplotypes
+    while upto < window.n_markers and size * window.alleles[upto] <= 256:
+        size *= window.alleles[upto]
+        upto += 1
+    while upto > phases.n_markers:
+        if extend(window, phases, upto, crowd(window), new):
+            return 1
+        upto -= 1
+    if upto:
+        thin(window, phases, old)
+    if phases.n_haplotypes * window.alleles[upto] > MAX_HAPLOTYPES:
+        return 0
+    return extend(window, phases, upto + 1, MAX_PHASES, new)
 
 
 cdef Outcome build(Calls* calls, const int* markers, int n_markers, Window* window, Table* table,
                    Arena* arena) except FAILED nogil:
     """The rows and the table of a window, whose `blank` the caller has set."""
     cdef Phases phases
-    cdef Arena turns[2]  # Each marker's arrays are freed two markers later
-    cdef int m, r
+    cdef Arena turns[2]  # Each step's arrays are freed after the next
+    cdef int r, turn = 0
     if not lay_out(window, markers, n_markers, calls.alleles):
         return TOO_WIDE
     group_rows(window, calls.trios, calls.n_trios, arena)
     turns[0].last = turns[1].last = NULL
     try:
         begin_phases(window, &phases, &turns[0])
-        for m in range(n_markers):
-            if phases.n_haplotypes * window.alleles[m] > 256 or is_crowded(window, &phases):
-                thin(window, &phases, &turns[m & 1])
-            release(&turns[~m & 1])
-            if not extend(window, &phases, &turns[~m & 1]):
+        while phases.n_markers < n_markers:
+            if not grow(window, &phases, &turns[turn], &turns[1 - turn]):
                 return TOO_AMBIGUOUS
+            release(&turns[turn])
+            turn = 1 - turn
         tabulate(window, &phases, table, arena)
     finally:
         release(&turns[0])
