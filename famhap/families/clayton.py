@@ -45,7 +45,7 @@ def _phase_means(
     rows = np.repeat(np.arange(len(likelihood.start) - 1), np.diff(likelihood.start))
     possible = weights > 1e-12
     if possible.sum() * shares.shape[1] > MAX_CELLS:
-        raise InputError("these markers leave too many phases open for Clayton's test; use fewer")
+        raise InputError("too many phases are open for Clayton's test; use fewer markers")
     return shares[likelihood.slots[possible].T], weights[possible], rows[possible]
 
 # %% ../../nbs/families/clayton.ipynb #5bc63f59
@@ -100,10 +100,11 @@ def clayton_score(
     # Log frequencies are measured from the commonest haplotype's, which makes J_ss regular.
     order = np.argsort(-f, kind="stable")
     free, tested = order[1:], order[f[order] * 4 * len(row_of) >= 0.1]
-    slope = j_us[np.ix_(tested, free)] @ np.linalg.pinv(j_ss[np.ix_(free, free)], rtol=1e-9, hermitian=True)
+    j_us = j_us[tested][:, free]
+    slope = np.linalg.lstsq(j_ss[free][:, free], j_us.T, rcond=1e-9)[0].T
     efficient = np.zeros((units.max() + 1, len(tested)))
     np.add.at(efficient, units[likelihood.used], (mean_u[:, tested] - mean_s[:, free] @ slope.T)[row_of])
-    model = j_uu[np.ix_(tested, tested)] - slope @ j_us[np.ix_(tested, free)].T
+    model = j_uu[tested][:, tested] - slope @ j_us.T
     variances = {"model": model, "robust": efficient.T @ efficient}
     return Score(np.flatnonzero(frequencies)[tested], repeats @ mean_u[:, tested], variances)
 
@@ -128,7 +129,7 @@ class ClaytonTest(Viewable):
         facts = {
             "Markers": ", ".join(self.markers),
             "Cases": f"{self.n_families:,}",
-            "Statistic": f"{format_number(self.statistic)} on {self.df} df, with the {self.variance} variance",
+            "Statistic": f"{format_number(self.statistic)} on {self.df} df, {self.variance} variance",
             "p-value": format_number(self.pvalue),
         }
         return View("Clayton's score test", facts, {"Haplotypes": self.haplotypes}, self.notes)

@@ -143,7 +143,7 @@ def read_ped(
         file=records.file,
     )
     halves = int(calls.half_calls.sum())
-    notes = (f"Half calls, read as missing: {halves:,}.",) if halves else ()
+    notes = (f"Half calls in the whole file, read as missing: {halves:,}.",) if halves else ()
     return Families(pedigree, markers, calls, Path(records.file).name, notes)
 
 # %% ../../nbs/families/ped.ipynb #fd9e9853

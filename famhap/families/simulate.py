@@ -99,6 +99,11 @@ class Design:
     )
 
     def __post_init__(self) -> None:
+        if not hasattr(self.frequencies, "items"):
+            raise InputError('frequencies must name each haplotype, as in {"AG": 0.3, "CT": 0.7}')
+        object.__setattr__(
+            self, "frequencies", {str(name): share for name, share in self.frequencies.items()}
+        )
         for name in (
             "one_parent",
             "no_parents",
@@ -157,7 +162,7 @@ class Design:
 # %% ../../nbs/families/simulate.ipynb #a3ddce30
 def _spell_out(names: list[str]) -> tuple[NDArray[np.uint8], list[list[str]]]:
     check_integer("the number of haplotypes", len(names), low=2, high=MAX_HAPLOTYPES)
-    spelled = [name.split("-") if "-" in name else list(name) for name in map(str, names)]
+    spelled = [name.split("-") if "-" in name else list(name) for name in names]
     if len({len(haplotype) for haplotype in spelled}) > 1 or not all(map(all, spelled)):
         raise InputError("every haplotype needs one allele for each marker, as in AG or 12-7-9")
     markers = list(zip(*spelled, strict=True))

@@ -13,7 +13,6 @@ import math
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -72,7 +71,7 @@ class Power(Viewable):
                     label=f"{method}: {column.replace('_', ' ')}",
                 )
         ax.set(xlabel="Families", ylabel="Share of studies that reject", ylim=(0, 1.02))
-        ax.legend(frameon=False)
+        ax.legend(frameon=False, ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
         return ax
 
 # %% ../../nbs/studies/planning.ipynb #7d58d02b
@@ -88,7 +87,7 @@ def power(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> Power:
-    """How often `haplotype_test` would find a design's effect, and how often it would find one that is not there."""
+    """How often `haplotype_test` would find a design's effect, and how often one that is not there."""
     sizes = list(n_families) if isinstance(n_families, Iterable) else [n_families]
     methods = [
         check_choice("method", m, ("robust", "paper"))
@@ -143,12 +142,11 @@ def sample_size(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> Power:
-    """The number of families at which the power is `target`, as `n_families`, with the power simulated there."""
+    """Find the `n_families` at which the power is `target`, and simulate the power there."""
     alpha = check_number("alpha", alpha, low=1e-12, high=0.25)
     target = check_number("target", target, low=2 * alpha, high=0.99)
     check_choice("method", method, ("robust", "paper"))
     options: dict[str, Any] = {"seed": seed, "threads": threads, "executor": executor, "progress": progress}
-    simulate = partial(simulate_studies, tests=[method], replicates=replicates, **options)
     df = max(sum(frequency >= 0.01 for frequency in design.frequencies.values()) - 1, 1)
     needed = _noncentrality(target, df, alpha)
     guess = needed / max(_noncentrality_per_family(design), 1e-12)
@@ -156,7 +154,8 @@ def sample_size(
     while len(misses) < 8 and (size := math.ceil(guess)) not in misses:
         if size > MAX_SAMPLE_SIZE:
             raise InputError(f"this design has no effect, or needs more than {MAX_SAMPLE_SIZE:,} families")
-        share, error = rejection_rate(simulate([(design, size)])[0][method], alpha)
+        (studies,) = simulate_studies([(design, size)], [method], replicates=replicates, **options)
+        share, error = rejection_rate(studies[method], alpha)
         misses[size] = abs(share - target)
         if misses[size] <= error:
             break

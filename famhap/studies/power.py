@@ -11,6 +11,7 @@ __all__ = ['E_VALUES', 'ALPHAS', 'TESTS', 'PUBLISHED', 'PowerStudy', 'power_stud
 # %% ../../nbs/studies/power.ipynb #82a97dba
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,7 +58,7 @@ PUBLISHED = {
 # %% ../../nbs/studies/power.ipynb #b78fe0f2
 def _pvalues(results: Sequence[Part]) -> NDArray[np.float64]:
     """As [cell, test, replicate]. A study with no test has p = 1."""
-    return np.nan_to_num(np.array([[cell[test][:, 2] for test in TESTS] for cell in results]), nan=1.0)
+    return np.array([[np.nan_to_num(cell[test][:, 2], nan=1.0) for test in TESTS] for cell in results])
 
 # %% ../../nbs/studies/power.ipynb #adaa7855
 def _power_at_equal_size(
@@ -84,7 +85,8 @@ def _gaps(
 
     def gaps(pvalues: NDArray[np.float64], null: NDArray[np.float64]) -> NDArray[np.float64]:
         size, nominal = (null <= alpha).mean(axis=1), (pvalues <= alpha).mean(axis=(0, 2))
-        return np.array([size, nominal, _power_at_equal_size(pvalues, null, alpha).mean(axis=0)]) @ [1, -1]
+        fair = _power_at_equal_size(pvalues, null, alpha).mean(axis=0)
+        return np.array([paper - clayton for paper, clayton in (size, nominal, fair)])
 
     resampled = [gaps(*(rng.choice(p, p.shape[-1], axis=-1) for p in (pvalues, null))) for _ in range(200)]
     row = {"alpha": alpha, "cells": len(pvalues)}
@@ -107,6 +109,8 @@ class PowerStudy(Viewable):
 
     def save(self, folder: FilePath) -> None:
         """Write `power_table.tsv`, `power_gaps.tsv` and `power_quantiles.tsv`."""
+        with suppress(OSError):  # Writing will say what is wrong
+            Path(folder).mkdir(parents=True)
         for name, table in self.to_dict().items():
             with write_whole(Path(folder, f"power_{name}.tsv")) as draft:
                 table.to_csv(draft, sep="\t", index=False, float_format="%.5g")
@@ -165,7 +169,7 @@ def _quantiles(statistics: NDArray[np.float64], model: str) -> pd.DataFrame:
 # %% ../../nbs/studies/power.ipynb #cbc46008
 def power_study(
     *,
-    replicates: int = 10_000,  # For each model and e
+    replicates: int = 5_000,  # For each model and e
     n_families: int = 100,
     models: Sequence[str] = tuple(MODELS),
     e: Sequence[float] = E_VALUES,  # 1 is always included, since it sets the thresholds

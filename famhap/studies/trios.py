@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,20 +75,21 @@ def simulate_studies(
     *,
     replicates: int,
     seed: int,
-    checkpoint: FilePath | None = None,  # A folder for finished batches, which are removed at the end
+    checkpoint: FilePath | None = None,  # A folder in which finished batches are saved, and found again
     threads: int | None = None,
     executor: Executor | None = None,
     progress: bool = False,
 ) -> list[Part]:
-    """For each cell and test, an array of [replicates, (statistic, df, p-value)]. NaN is a study with no test."""
+    """For each cell and test, [replicates, (statistic, df, p-value)]. NaN is a study with no test."""
     replicates = check_integer("replicates", replicates, low=1, high=MAX_REPLICATES)
-    seed, starts = check_integer("seed", seed), range(0, replicates, 100)
-    batches = [
-        _Batch(design, size, tuple(tests), min(starts.step, replicates - start), (seed, cell, start))
-        for cell, (design, n_families) in enumerate(cells)
-        for size in [check_integer("n_families", n_families, low=1, high=MAX_FAMILIES)]
-        for start in starts
-    ]
+    seed, batches, counts = check_integer("seed", seed), [], []
+    for cell, (design, asked) in enumerate(cells):
+        n_families = check_integer("n_families", asked, low=1, high=MAX_FAMILIES)
+        starts = range(0, replicates, min(max(100_000 // n_families, 1), 100))
+        counts.append(len(starts))
+        for start in starts:
+            size = min(starts.step, replicates - start)
+            batches.append(_Batch(design, n_families, tuple(tests), size, (seed, cell, start)))
     settings = {"cells": repr(list(cells)), "tests": list(tests), "replicates": replicates, "seed": seed}
     saved = None if checkpoint is None else Checkpoint(checkpoint, settings)
     label = "Simulating" if progress else None
@@ -95,11 +97,9 @@ def simulate_studies(
         _run_batch, batches, checkpoint=saved, threads=threads, executor=executor, progress=label
     )
     results = []
-    for _ in cells:
-        of_cell = [next(parts) for _ in starts]
+    for count in counts:
+        of_cell = list(islice(parts, count))
         results.append({test: np.concatenate([part[test] for part in of_cell]) for test in tests})
-    if saved:
-        saved.remove()
     return results
 
 # %% ../../nbs/studies/trios.ipynb #70a81dd2

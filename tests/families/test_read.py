@@ -102,7 +102,7 @@ def test_people_with_the_names_of_columns_are_no_header(read):
 def test_half_calls_are_missing_and_counted(read):
     families = read(PED.replace("T 0 0", "T A 0"))
     assert calls_of(families) == CALLS and list(families.calls().half_calls) == [0, 0, 1]
-    assert "Half calls, read as missing: 1." in families.notes
+    assert "Half calls in the whole file, read as missing: 1." in families.notes
 
 
 def test_a_dash_beside_an_allele_is_a_deletion(read):
