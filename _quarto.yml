@@ -23,6 +23,7 @@ website:
     contents:
       - section: Tutorials
         contents:
+          - tutorials/megsin.ipynb
           - tutorials/explorers.ipynb
       - section: Derivations
         contents:
@@ -39,6 +40,17 @@ website:
               - families/quality.ipynb
               - families/tdt.ipynb
               - families/simulate.ipynb
+          - section: The family test
+            contents:
+              - families/compatibility.ipynb
+              - families/workspace.ipynb
+              - families/em.ipynb
+              - families/restarts.ipynb
+              - families/likelihood.ipynb
+              - families/swap.ipynb
+              - families/association.ipynb
+              - families/scan.ipynb
+              - families/plots.ipynb
           - section: Evolution
             contents:
               - evolution/stepping.ipynb
@@ -58,8 +70,17 @@ website:
               - ystr/forms.ipynb
               - ystr/mixture.ipynb
               - ystr/counting.ipynb
+              - ystr/relatives.ipynb
               - ystr/check.ipynb
+              - ystr/answer.ipynb
+              - ystr/match.ipynb
+              - ystr/storage.ipynb
+              - ystr/report.ipynb
               - ystr/plots.ipynb
+          - section: The studies
+            contents:
+              - studies/power.ipynb
+              - studies/estimators.ipynb
       - section: Reference
         contents:
           - reference/family_files.qmd
@@ -89,3 +110,4 @@ website:
               - explore/api.ipynb
               - explore/frame.ipynb
               - explore/drift.ipynb
+              - explore/evidence.ipynb

@@ -126,9 +126,10 @@ _STYLE = """<style>
 .famhap-explorer p { margin: 8px 0 4px; }
 .famhap-explorer table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .famhap-explorer th, .famhap-explorer td { padding: 1px 14px 1px 0; text-align: right; }
-.famhap-explorer tbody th { font-weight: normal; text-align: left; }
+.famhap-explorer th:first-child { text-align: left; }
+.famhap-explorer tbody th { font-weight: normal; }
 .famhap-explorer thead { border-bottom: 1px solid #999; }
-.famhap-explorer pre { margin: 4px 0; padding: 6px; white-space: pre-wrap; background: #8882; }
+.famhap-explorer pre { margin: 4px 0; padding: 6px; white-space: pre-wrap; word-break: normal; background: #8882; }
 .famhap-explorer .widget-readout { min-width: 64px; }
 .famhap-message p { padding: 6px 10px; border-left: 4px solid #D55E00; background: #D55E0018; }
 </style>"""

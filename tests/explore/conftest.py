@@ -85,6 +85,9 @@ def server(tmp_path_factory, browser):
     # Without these, JupyterLab asks the internet for news and extensions.
     command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     with subprocess.Popen(command, cwd=folder, env=os.environ | dict.fromkeys(names, str(home))) as process:
         try:
             deadline = time.monotonic() + 120
