@@ -2,7 +2,7 @@
 
 from famhap.families._compatibility cimport FATHER
 from famhap.families._misreads cimport Genotype, Reader, begin_reader, chance, pack
-from famhap.families._workspace cimport enlarge, take, take_zeros
+from famhap.families._workspace cimport enlarge, take, take_zeros, word
 
 cdef double SLIGHT = 1e-6  # Phases that weigh less are left out
 
@@ -57,7 +57,8 @@ cdef int add_row(Study* study, Table* table, Fit* fit, int r, Contests* contests
 
 cdef int add_kin(Study* study, Window* window, Table* table, Reader* reader, int case, Contests* contests,
                  Arena* arena) except -1 nogil:
-    cdef int r = window.row_of[case], first = contests.size, phase, kin, x, y, errors = 0
+    cdef int r = window.row_of[case], first = contests.size, phase, kin, x, y
+    cdef word errors = 0
     cdef Py_ssize_t stride = 2 * study.kin_start[study.n_cases]
     cdef Genotype seen
     cdef double odds

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from famhap.families._compatibility cimport Table, Window
-from famhap.families._em cimport Fit, Scope
+from famhap.families._em cimport Fit
 from famhap.families._workspace cimport Arena, word
 
 cdef extern from *:
@@ -20,8 +20,7 @@ cdef struct Genotype:
 
 cdef void begin_reader(Reader* reader, Window* window, double rate) noexcept nogil
 cdef Genotype pack(Window* window, const uint8_t* calls, Py_ssize_t stride, const int* markers) noexcept nogil
-cdef int fit_null(Window* window, Table* table, Scope* scope, Fit* fit, double rate, uint8_t** errors,
-                  Arena* arena) except -1 nogil
+cdef int fit_null(Window* window, Table* table, Fit* fit, double rate, Arena* arena) except -1 nogil
 
 
 cdef inline word differ(Reader* reader, word a, word b) noexcept nogil:
@@ -29,17 +28,17 @@ cdef inline word differ(Reader* reader, word a, word b) noexcept nogil:
     return ((((a ^ b) & reader.rest) + reader.rest) | (a ^ b)) & reader.tops
 
 
-cdef inline double chance(Reader* reader, Genotype* seen, word x, word y, int* errors) noexcept nogil:
-    """K(seen | x, y), over its value with no error. Adds the wrong calls to `errors`."""
+cdef inline double chance(Reader* reader, Genotype* seen, word x, word y, word* errors) noexcept nogil:
+    """K(seen | x, y), over its value with no error. Sets the top bits of the wrong calls in `errors`."""
     cdef word a = differ(reader, x, seen.low), b = differ(reader, y, seen.high)
     cdef word c = differ(reader, x, seen.high), d = differ(reader, y, seen.low)
     cdef word wrong = (a | b) & (c | d) & seen.known, twice = a & b & c & d, mixed = differ(reader, x, y)
     cdef double odds = 1
     cdef int bit
+    errors[0] |= wrong
     while wrong:
         bit = lowest_bit(wrong)
         wrong &= wrong - 1
-        errors[0] += 1
         odds *= reader.slip[bit]
         if not seen.haploid:
             odds *= reader.slip[bit] if twice >> bit & 1 else 2.0 - (mixed >> bit & 1)

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from famhap.families._compatibility cimport begin_table, class_of, list_members
-from famhap.families._em cimport SAME, Model, begin_fit, climb, converge, expect, maximise
+from libc.math cimport sqrt
+from libc.string cimport memset
+
+from famhap.families._compatibility cimport MAX_MARKERS, begin_table, class_of, list_members
+from famhap.families._em cimport SAME, Model, Scope, begin_fit, converge, expect, maximise
 from famhap.families._likelihood cimport TESTED, Calls, build
-from famhap.families._workspace cimport enlarge, release, take, take_zeros
+from famhap.families._workspace cimport enlarge, release, take
 
 
 cdef void begin_reader(Reader* reader, Window* window, double rate) noexcept nogil:
@@ -39,7 +42,8 @@ cdef struct Candidate:
     double frequency
 
 cdef struct Way:
-    int kept, errors
+    int kept
+    word errors
     double chance, weight  # K, and K times the two frequencies
 
 cdef struct Gift:
@@ -63,7 +67,8 @@ cdef inline bint is_near(Reader* reader, Genotype* seen, word x) noexcept nogil:
 
 cdef int list_ways(Reader* reader, Genotype* seen, Genotype* child, Candidate* candidates, int n, int everything,
                    double floor, Parent* parent, Arena* arena) except -1 nogil:
-    cdef int x, y, errors, n_near = 0, n_ways = 0
+    cdef int x, y, n_near = 0, n_ways = 0
+    cdef word errors
     cdef bint diploid = seen.known != 0 and not seen.haploid
     cdef double odds, weight
     cdef Gift* gift
@@ -110,23 +115,23 @@ cdef int project(Table* table, Fit* fit, word known, Candidate* candidates, Aren
 
 cdef struct Listing:
     Table* table
-    uint8_t* errors  # Wrong calls in each phase
+    word* errors  # The markers with a wrong call in each phase
     int size, capacity
 
 
 cdef inline int add_phase(Listing* listing, Gift* paternal, Way* father, Gift* maternal, Way* mother, double odds,
-                          int errors, Arena* arena) except -1 nogil:
+                          word errors, Arena* arena) except -1 nogil:
     cdef Table* table = listing.table
     cdef int n = listing.size
     if n == listing.capacity:
         listing.capacity = 2 * n + 8 * table.n_rows
         table.slots = <int*>enlarge(arena, table.slots, n, listing.capacity, 4 * sizeof(int))
         table.prior = <double*>enlarge(arena, table.prior, n, listing.capacity, sizeof(double))
-        listing.errors = <uint8_t*>enlarge(arena, listing.errors, n, listing.capacity, 1)
+        listing.errors = <word*>enlarge(arena, listing.errors, n, listing.capacity, sizeof(word))
     table.slots[4 * n], table.slots[4 * n + 1] = paternal.given, father.kept
     table.slots[4 * n + 2], table.slots[4 * n + 3] = maternal.given, mother.kept
     table.prior[n] = odds * father.chance * mother.chance
-    listing.errors[n] = errors + father.errors + mother.errors
+    listing.errors[n] = errors | father.errors | mother.errors
     listing.size += 1
     return 0
 
@@ -134,7 +139,8 @@ cdef inline int add_phase(Listing* listing, Gift* paternal, Way* father, Gift* m
 cdef int list_row(Listing* listing, Reader* reader, Genotype* child, Parent* parents, double floor,
                   Arena* arena) except -1 nogil:
     cdef double odds, least = 0
-    cdef int turn, i, k, j, ell, errors
+    cdef int turn, i, k, j, ell
+    cdef word errors
     cdef Gift* paternal
     cdef Gift* maternal
     for turn in range(2):  # The first sums the family's probability, and the second lists what matters in it
@@ -158,7 +164,7 @@ cdef int list_row(Listing* listing, Reader* reader, Genotype* child, Parent* par
     return 0
 
 
-cdef uint8_t* allow_errors(Window* window, Table* table, Fit* rough, double rate, Arena* arena) except? NULL nogil:
+cdef word* allow_errors(Window* window, Table* table, Fit* rough, double rate, Arena* arena) except? NULL nogil:
     """Refill a table, whose haplotypes have the frequencies in `rough`. Returns each phase's wrong calls."""
     cdef int r, m, side, n, everything = table.n_haplotypes
     cdef Listing listing = Listing(table, NULL, 0, 0)
@@ -190,18 +196,15 @@ cdef uint8_t* allow_errors(Window* window, Table* table, Fit* rough, double rate
     return listing.errors
 
 
-cdef int fit_null(Window* window, Table* table, Scope* scope, Fit* fit, double rate, uint8_t** errors,
-                  Arena* arena) except -1 nogil:
-    """Fit the null to a blanked window. With errors, `table` is replaced."""
+cdef word* begin_errors(Window* window, Table* table, Scope* scope, Fit* fit, double rate,
+                        Arena* arena) except? NULL nogil:
+    """Replace a blanked window's table by one with errors, and start a fit on it."""
     cdef Model model
     cdef Fit rough
     cdef int h, n = 0
     model.kind = SAME
-    begin_fit(table, scope, fit, arena)
-    converge(table, scope, fit, &model, 0.1 if rate else 1e-3, arena)
-    if rate == 0:
-        return 0
-    rough = fit[0]
+    begin_fit(table, scope, &rough, arena)
+    converge(table, scope, &rough, &model, 0.1, arena)
     cdef word* haplotypes = <word*>take(arena, table.n_haplotypes, sizeof(word))
     for h in scope.haplotypes[:scope.n_haplotypes]:
         if rough.count[2 * h] + rough.count[2 * h + 1] >= min(0.05, 1.0 / scope.n_haplotypes):
@@ -209,50 +212,100 @@ cdef int fit_null(Window* window, Table* table, Scope* scope, Fit* fit, double r
             rough.frequency[2 * n] = rough.frequency[2 * n + 1] = rough.frequency[2 * h]
             n += 1
     begin_table(table, window, haplotypes, n, arena)
-    errors[0] = allow_errors(window, table, &rough, rate, arena)
+    cdef word* errors = allow_errors(window, table, &rough, rate, arena)
     begin_fit(table, scope, fit, arena)
     for h in range(2 * n):
         fit.frequency[h] = rough.frequency[h]
-    climb(table, scope, fit, &model, 0.02, 100)
     expect(table, scope, fit, False)
-    return 0
+    return errors
 
 
-cdef double count_calls(Window* window, Table* table) noexcept nogil:
-    """The calls that could be wrong, with a haploid one as a half."""
+cdef void count_errors(Table* table, Fit* fit, const word* errors, double* wrong) noexcept nogil:
+    """The expected errors at each marker's top bit."""
+    cdef int r, phase
+    cdef word left
+    memset(wrong, 0, 64 * sizeof(double))
+    for r in range(table.n_rows):
+        for phase in range(table.start[r], table.start[r + 1]):
+            left = errors[phase]
+            while left:
+                wrong[lowest_bit(left)] += table.rows[r].weight * fit.weight[phase]
+                left &= left - 1
+
+
+cdef double count_calls(Window* window, Table* table, int m) noexcept nogil:
+    """The calls at a marker that could be wrong, with a haploid one as a half."""
     cdef double calls = 0
-    cdef int r, m, x
-    for r in range(window.n_rows):
-        for m in range(window.n_markers if table.start[r + 1] > table.start[r] else 0):
-            for x in range(6 if window.alleles[m] > 1 else 0):
-                calls += window.rows[r].weight * (window.rows[r].calls[6 * m + x] != 0) / 2
+    cdef int r, x
+    for r in range(window.n_rows if window.alleles[m] > 1 else 0):
+        for x in range(6 if table.start[r + 1] > table.start[r] else 0):
+            calls += window.rows[r].weight * (window.rows[r].calls[6 * m + x] != 0) / 2
     return calls
+
+
+cdef void step(Table* table, Scope* scope, Fit* fit, const word* errors, const double* change) noexcept nogil:
+    """Multiply each marker's rate by its `change`, and make one step of the EM."""
+    cdef Model model
+    cdef int phase
+    cdef word left
+    for phase in range(table.start[table.n_rows]):
+        left = errors[phase]
+        while left:
+            table.prior[phase] *= change[lowest_bit(left)]
+            left &= left - 1
+    model.kind = SAME
+    maximise(scope, fit, &model)
+    expect(table, scope, fit, False)
+
+
+cdef int fit_null(Window* window, Table* table, Fit* fit, double rate, Arena* arena) except -1 nogil:
+    """Fit the null to a blanked window. With errors, `table` is replaced."""
+    cdef Scope scope
+    cdef Model model
+    cdef double rates[MAX_MARKERS]
+    cdef double calls[MAX_MARKERS]
+    cdef double wrong[64]
+    cdef double change[64]
+    cdef int m, top, _iteration
+    if rate == 0:
+        model.kind = SAME
+        begin_fit(table, &scope, fit, arena)
+        return converge(table, &scope, fit, &model, 1e-3, arena)
+    errors = begin_errors(window, table, &scope, fit, rate, arena)
+    for m in range(window.n_markers):
+        rates[m], calls[m] = rate, count_calls(window, table, m)
+    for _iteration in range(12):
+        count_errors(table, fit, errors, wrong)
+        for m in range(window.n_markers):
+            top = window.shift[m + 1] - 1
+            change[top] = (wrong[top] + 2) / (calls[m] + 2 / rate) / rates[m]
+            change[top] = min(change[top] * sqrt(change[top]), 2, 0.2 / rates[m])
+            rates[m] *= change[top]
+        step(table, &scope, fit, errors, change)
+    return 0
 
 
 cdef int free_rate(Window* window, Table* table, double* rate, double* calls, Arena* arena) except -1 nogil:
     cdef Scope scope
     cdef Fit fit
-    cdef Model model
-    cdef uint8_t* errors
-    cdef double wrong, change
-    cdef int r, phase, _error, _iteration
-    model.kind = SAME
-    fit_null(window, table, &scope, &fit, rate[0], &errors, arena)
-    calls[0] = count_calls(window, table)
-    for _iteration in range(100 if calls[0] else 0):
-        wrong = 0
-        for r in range(table.n_rows):
-            for phase in range(table.start[r], table.start[r + 1]):
-                wrong += table.rows[r].weight * fit.weight[phase] * errors[phase]
-        change = min((wrong / calls[0] / rate[0]) ** 2, 2, 0.2 / rate[0])
-        rate[0] *= change
-        if rate[0] < 1e-5 or 0.99 < change < 1.01:
+    cdef double wrong[64]
+    cdef double change[64]
+    cdef double total
+    cdef int m, bit, iteration
+    errors = begin_errors(window, table, &scope, &fit, rate[0], arena)
+    for m in range(window.n_markers):
+        calls[0] += count_calls(window, table, m)
+    for iteration in range(100 if calls[0] else 0):
+        count_errors(table, &fit, errors, wrong)
+        total = 0
+        for bit in range(64):
+            total += wrong[bit]
+        for bit in range(64):
+            change[bit] = min((total / calls[0] / rate[0]) ** 2, 2, 0.2 / rate[0])
+        rate[0] *= change[0]
+        if rate[0] < 1e-5 or (iteration > 5 and 0.99 < change[0] < 1.01):
             break
-        for phase in range(table.start[table.n_rows]):
-            for _error in range(errors[phase]):
-                table.prior[phase] *= change
-        maximise(&scope, &fit, &model)
-        expect(table, &scope, &fit, False)
+        step(table, &scope, &fit, errors, change)
     return 0
 
 

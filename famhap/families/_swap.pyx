@@ -9,7 +9,6 @@ from libc.string cimport memset
 from scipy.special.cython_special cimport gammaincc
 
 from famhap.families._contests cimport list_contests
-from famhap.families._em cimport Scope
 from famhap.families._likelihood cimport NO_CONTRAST, TESTED, build, copy_ints, describe_table
 from famhap.families._misreads cimport fit_null
 from famhap.families._workspace cimport draw, release, take, take_zeros
@@ -53,15 +52,13 @@ cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap,
     """Fit the null, and add up the scores of each independent family."""
     cdef Study* study = &inputs.study
     cdef Contests* contests = &swap.contests
-    cdef Scope scope
-    cdef uint8_t* errors
     cdef int h, term, item, unit, n = 0
     swap.window.blank = True
     swap.n_families = swap.n_common = swap.df = 0
     cdef Outcome outcome = build(&inputs.calls, markers, n_markers, &swap.window, &swap.table, arena)
     if outcome != TESTED:
         return outcome
-    fit_null(&swap.window, &swap.table, &scope, &swap.fit, study.error_rate, &errors, arena)
+    fit_null(&swap.window, &swap.table, &swap.fit, study.error_rate, arena)
     list_contests(study, &swap.window, &swap.table, &swap.fit, contests, arena)
 
     swap.group_of = <int*>take(arena, swap.table.n_haplotypes, sizeof(int))

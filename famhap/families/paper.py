@@ -86,7 +86,7 @@ class PaperTest:
     def frequencies(self) -> NDArray[np.float64]:
         """[haplotype, (transmitted, untransmitted, null)]. What the EM was only taking slowly to 0 is 0."""
         table = np.column_stack([self.free.frequencies, self.null.frequencies[:, 0]])
-        table[table < min(1e-4, 0.005 / self.n_families)] = 0
+        table[table < min(2e-4, 0.02 / self.n_families)] = 0
         return np.asarray(table / table.sum(axis=0))
 
     def single_pvalue(self, haplotype: int) -> float:

@@ -7,19 +7,21 @@ __all__ = ['RobustRisks', 'robust_risks']
 
 # %% ../../nbs/families/risks.ipynb #e0bb4887
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import approx_fprime, root
-from scipy.sparse import csr_array
+from scipy.optimize import approx_fprime
 from scipy.special import expit, ndtri
 
 from .contests import Design
 from .swap import SwapTest
 
+_Floats: TypeAlias = NDArray[np.float64]
+
 # %% ../../nbs/families/risks.ipynb #f6decc7b
 class _Equation:
-    """The families' scores, as a function of the log risks of the common haplotypes and the pool."""
+    """The scores, as functions of the log risks of the common haplotypes and the pool."""
 
     def __init__(self, test: SwapTest, design: Design) -> None:
         classes, haplotypes = test.members
@@ -28,29 +30,54 @@ class _Equation:
         np.add.at(self.shares, (classes, test.groups[haplotypes]), test.frequencies[haplotypes])
         self.frequencies = self.shares[: len(test.haplotypes)].sum(axis=0)
         self.shares /= np.maximum(self.shares.sum(axis=1, keepdims=True), 1e-300)
-        self.test = test
+        self.test, self.units = test, design.units
         self.items = np.repeat(np.arange(len(test.start) - 1), np.diff(test.start))
-        shape = design.units.max() + 1, len(test.start) - 1
-        self.to_families = csr_array((test.factors, (design.units, test.item_of)), shape=shape)
+        self.uses = np.bincount(test.item_of, test.factors, len(test.start))[self.items]
+        self.slots = test.slots.T.astype(np.intp, order="C")
+        # Many phases hold the same contest, a pair of classes.
+        pairs, self.pair_of = np.unique(
+            (self.slots[::2] * n_classes + self.slots[1::2]).ravel(), return_inverse=True
+        )
+        self.won, self.lost = np.divmod(pairs, n_classes)
 
-    def __call__(self, log_risks: NDArray[np.float64]) -> NDArray[np.float64]:
-        ratio = np.exp(np.clip(log_risks, -30, 30))
+    def _weigh(self, log_risks: _Floats) -> tuple[_Floats, _Floats, _Floats, _Floats]:
+        """Each phase's weight; each contest's winner and loser as shares of groups; and the chance that g' beats g."""
+        ratio = np.exp(log_risks.clip(-30, 30))
         for _ in range(4):  # Scale F*/F so that F* sums to what F does
-            ratio /= np.average(ratio, weights=self.frequencies / (1 + ratio))
-        winners, losers = self.shares * ratio / (1 + ratio), self.shares / (1 + ratio)
-        tilts = np.column_stack([winners.sum(axis=1), losers.sum(axis=1)])
-        tilts[tilts == 0] = 1  # The class of all, which is in no contest
-        winners, losers = winners / tilts[:, :1], losers / tilts[:, 1:]
-        upset = expit(log_risks - log_risks[:, None])  # [g, g']: the chance that g' beats g
-        gains, losses = losers @ upset.T, winners @ upset
-
-        slots, start = self.test.slots, self.test.start
-        weights = self.test.weights * tilts[slots, [0, 1, 0, 1]].prod(axis=1)
+            untransmitted = self.frequencies / (1 + ratio)
+            ratio *= untransmitted.sum() / (untransmitted @ ratio)
+        winners, losers = self.shares * (ratio / (1 + ratio)), self.shares / (1 + ratio)
+        win, lose = winners.sum(axis=1), losers.sum(axis=1)
+        win[len(self.test.haplotypes)] = lose[len(self.test.haplotypes)] = (
+            1  # The class of all is in no contest
+        )
+        weights = (
+            self.test.weights
+            * win[self.slots[0]]
+            * lose[self.slots[1]]
+            * win[self.slots[2]]
+            * lose[self.slots[3]]
+        )
         weights /= np.bincount(self.items, weights)[self.items]
-        won, lost = slots[:, ::2].T, slots[:, 1::2].T
-        scores = (winners[won] * gains[lost] - losers[lost] * losses[won]).sum(axis=0)
-        to_items = csr_array((weights, np.arange(len(weights)), start), shape=(len(start) - 1, len(weights)))
-        return np.asarray(self.to_families @ (to_items @ scores))
+        winners, losers = winners / (win[:, None] + 1e-300), losers / (lose[:, None] + 1e-300)
+        return weights, winners[self.won], losers[self.lost], expit(log_risks - log_risks[:, None])
+
+    def total(self, log_risks: _Floats) -> tuple[_Floats, _Floats]:
+        """The sum of the scores, and minus the slope that it would have if every phase were known."""
+        weights, winners, losers, upset = self._weigh(log_risks)
+        contests = (winners.T * np.bincount(self.pair_of, np.concatenate([weights * self.uses] * 2))) @ losers
+        points, spread = contests * upset, (contests + contests.T) * upset * upset.T
+        return points.sum(axis=1) - points.sum(axis=0), np.diag(spread.sum(axis=1)) - spread
+
+    def by_family(self, log_risks: _Floats) -> _Floats:
+        weights, winners, losers, upset = self._weigh(log_risks)
+        contests = winners * (losers @ upset.T) - losers * (winners @ upset)
+        phases = contests[self.pair_of.reshape(2, -1)].sum(axis=0) * weights[:, None]
+        running = np.concatenate([np.zeros((1, len(log_risks))), phases.cumsum(axis=0)])
+        items = np.diff(running[self.test.start], axis=0)
+        scores = np.zeros((self.units.max() + 1, len(log_risks)))
+        np.add.at(scores, self.units, items[self.test.item_of] * self.test.factors[:, None])
+        return scores
 
 # %% ../../nbs/families/risks.ipynb #ca0fd838
 @dataclass(frozen=True, eq=False)
@@ -79,12 +106,20 @@ def robust_risks(
     equation = _Equation(test, design)
     others = np.delete(np.eye(len(equation.frequencies)), reference, axis=1)  # From the free log risks to all
 
-    def total(free: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(equation(others @ free).sum(axis=0) @ others + 0.5 - expit(free))
+    def total(free: _Floats) -> tuple[_Floats, _Floats]:
+        (scores, information), odds = equation.total(others @ free), expit(free)
+        return scores @ others + 0.5 - odds, others.T @ information @ others + np.diag(odds * (1 - odds))
 
-    free = root(total, np.zeros(others.shape[1]), options={"xtol": 1e-6, "eps": 1e-10, "factor": 1}).x
-    scores, odds = equation(others @ free) @ others, expit(free)
-    bread = others @ np.linalg.pinv(np.atleast_2d(approx_fprime(free, total, 1e-6)))
+    free = np.zeros(others.shape[1])
+    for _ in range(1000):
+        scores, information = total(free)
+        step = np.linalg.solve(information, scores)
+        free += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 1e-5:
+            break
+    else:
+        free *= np.nan
+    scores, odds = equation.by_family(others @ free) @ others, expit(free)
+    bread = others @ np.linalg.inv(np.atleast_2d(approx_fprime(free, lambda x: total(x)[0], 1e-6)))
     filling = scores.T @ scores + np.diag(odds**2 + (1 - odds) ** 2) / 2
-    failure = 0 if np.abs(total(free)).max() < 1e-3 else np.nan
-    return RobustRisks((others @ free)[:-1] + failure, (bread @ filling @ bread.T)[:-1, :-1])
+    return RobustRisks((others @ free)[:-1], (bread @ filling @ bread.T)[:-1, :-1])

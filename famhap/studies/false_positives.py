@@ -13,13 +13,14 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from .scenarios import Scenario, chromosomes, simulate_study
 
+from ..families.accounting import name_haplotypes
 from ..families.association import haplotype_test
 from ..families.scan import scan
 from ..families.swap import swap_statistic
 from ..files import FilePath, write_table
 from ..parallel import ordered_map
+from .scenarios import Scenario, chromosomes, simulate_study
 
 # %% ../../nbs/studies/false_positives.ipynb #5ca3b20e
 _UNEVEN_PARENTS = Scenario(stratified=True, one_parent=(0.2, 0.7))
@@ -91,22 +92,24 @@ def rejections(scenario: Scenario, rng: np.random.Generator, *, level: float = 0
 
 # %% ../../nbs/studies/false_positives.ipynb #d5b4519f
 def coverage(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
-    """For each method, whether the risk haplotype's interval holds the truth, and the share of all common ones' that do."""
+    """Whether each method's interval for the risk haplotype holds the truth, and the share of all robust ones that do."""
     families, risky = simulate_study(scenario, rng)
-    robust = haplotype_test(families, families.markers.index)
-    common = robust.haplotypes["relative_risk"].dropna().index.drop(robust.reference)
+    result = haplotype_test(families, families.markers.index)
+    table = result.haplotypes.dropna(subset="relative_risk").drop(result.reference)
     truth = pd.Series(
-        scenario.relative_risk ** ((common == risky) * 1.0 - (robust.reference == risky)), common
+        scenario.relative_risk ** ((table.index == risky) * 1.0 - (result.reference == risky)), table.index
     )
-    found = {}
-    for result in (robust, haplotype_test(families, families.markers.index, method="paper")):
-        table = result.haplotypes.loc[common]
-        covered = truth.between(table["ci_low"], table["ci_high"])
-        found[result.method] = float(
-            covered.get(risky, covered.iloc[0])
-        )  # If it is the reference, against the next
-        found[f"{result.method}_all"] = float(covered.mean())
-    return found
+    covered = truth.between(table["ci_low"], table["ci_high"])
+    chosen = (
+        risky if risky in table.index else table.index[0]
+    )  # If it is the reference, the next one against it
+    names = name_haplotypes(result.paper.likelihood.classes, families.calls())
+    _, low, high = result.paper.risk((names.index(chosen),), reference=names.index(result.reference))
+    return {
+        "robust": covered[chosen],
+        "paper": low <= truth[chosen] <= high,
+        "robust_single": float(covered.mean()),
+    }
 
 # %% ../../nbs/studies/false_positives.ipynb #93c8d7b1
 def familywise(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
@@ -137,15 +140,15 @@ def run(
         .assign(replicates=replicates)
     )
 
-# %% ../../nbs/studies/false_positives.ipynb #7f83fbce
-def validate(out: FilePath, *, replicates: int = 4000, seed: int = 0, threads: int | None = None) -> None:
+# %% ../../nbs/studies/false_positives.ipynb #ad93ca84
+def validate(out: FilePath, *, replicates: int = 2000, seed: int = 0, threads: int | None = None) -> None:
     """Run every check, and write the table that the validation page shows."""
     checks: dict[str, tuple[Measure, Mapping[str, Scenario], int]] = {
-        "null": (rejections, NULL, replicates),
-        "tail": (partial(rejections, level=0.001), TAIL, 5 * replicates),
+        "level": (rejections, NULL, replicates),
+        "tail": (partial(rejections, level=0.001), TAIL, 10 * replicates),
         "power": (rejections, POWER, replicates),
-        "coverage": (coverage, COVERAGE, replicates // 2),
-        "scan": (familywise, SCAN, replicates // 2),
+        "coverage": (coverage, COVERAGE, replicates),
+        "scan": (familywise, SCAN, replicates),
     }
     tables = {
         check: run(measure, scenarios, replicates=count, seed=seed, threads=threads)
