@@ -51,6 +51,7 @@ website:
               - families/association.ipynb
               - families/scan.ipynb
               - families/plots.ipynb
+              - families/clayton.ipynb
           - section: Evolution
             contents:
               - evolution/stepping.ipynb
@@ -80,7 +81,12 @@ website:
           - section: The studies
             contents:
               - studies/power.ipynb
+              - studies/trios.ipynb
+              - studies/planning.ipynb
               - studies/estimators.ipynb
+      - section: Validation
+        contents:
+          - validation/power.ipynb
       - section: Reference
         contents:
           - reference/family_files.qmd
