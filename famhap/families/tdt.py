@@ -128,7 +128,7 @@ def tdt(
     trios = families.pedigree.trios
     notes = [
         *families.notes,
-        f"Of {len(trios):,} cases, n_trios have three calls and no Mendel error, and are used.",
+        f"Each marker uses the complete trios with no Mendel error (column n_trios), of {len(trios):,} cases.",
     ]
     if len(trios) > trios.unit[-1] + 1:
         notes.append(
