@@ -128,7 +128,7 @@ def tdt(
     trios = families.pedigree.trios
     notes = [
         *families.notes,
-        f"Each marker uses the complete trios with no Mendel error (column n_trios), of {len(trios):,} cases.",
+        f"A marker uses the complete trios with no Mendel error (column n_trios), of {len(trios):,} cases.",
     ]
     if len(trios) > trios.unit[-1] + 1:
         notes.append(
