@@ -92,7 +92,7 @@ def _plain(value: Any) -> Any:
 
 # %% ../nbs/display.ipynb #713e739b
 def to_json(value: object) -> str:
-    """JSON of mappings, sequences, arrays and tables. A table becomes a list of rows, with its index if named."""
+    """JSON of mappings, sequences, arrays and tables. A table becomes a list of rows."""
     return json.dumps(_plain(value), indent=1, allow_nan=False)
 
 # %% ../nbs/display.ipynb #0436d598

@@ -9,9 +9,9 @@ __all__ = ['app', 'main']
 import sys
 
 import typer
-from .demo import demo
 
 from . import checks, families, study, ystr
+from .demo import demo
 from .lab import lab
 from ..errors import InputError
 

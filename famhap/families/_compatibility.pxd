@@ -39,7 +39,7 @@ cdef struct Phases:
     word* words  # [phase, 4]
 
 cdef struct Table:
-    # Classes 0 to n_haplotypes - 1 are the haplotypes. Then comes the class of all, and then the other wildcards.
+    # The first classes are the haplotypes. Then comes the class of all, and then the other wildcards.
     int n_haplotypes, n_classes, n_rows, capacity
     word whole  # All fields
     bint full  # Whether every word is listed, so that a haplotype is its own number
@@ -57,7 +57,8 @@ cdef bint lay_out(Window* window, const int* markers, int n_markers, const uint8
 cdef int group_rows(Window* window, const uint8_t* calls, Py_ssize_t n_trios, Arena* arena) except -1 nogil
 cdef int begin_phases(Window* window, Phases* phases, Arena* arena) except -1 nogil
 cdef int extend(Window* window, Phases* phases, int upto, int limit, Arena* arena) except -1 nogil
-cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n, Arena* arena) except -1 nogil
+cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n,
+                     Arena* arena) except -1 nogil
 cdef int class_of(Table* table, word value, word known, Arena* arena) except -1 nogil
 cdef int list_members(Table* table, Arena* arena) except -1 nogil
 cdef int tabulate(Window* window, Phases* phases, Table* table, Arena* arena) except -1 nogil

@@ -138,10 +138,12 @@ cdef int begin_phases(Window* window, Phases* phases, Arena* arena) except -1 no
 cdef inline int multiply(word* words, int n, Options* options, int shift) noexcept nogil:
     """Replace n phases by their product with one marker's options."""
     cdef Py_ssize_t option, phase, slot
+    cdef word* way
     for option in range(options.n - 1, -1, -1):
+        way = options.alleles[option]
         for phase in range(n):
             for slot in range(4):
-                words[4 * (option * n + phase) + slot] = words[4 * phase + slot] | options.alleles[option][slot] << shift
+                words[4 * (option * n + phase) + slot] = words[4 * phase + slot] | way[slot] << shift
     return n * options.n
 
 
@@ -228,7 +230,8 @@ cdef int class_of(Table* table, word value, word known, Arena* arena) except -1 
     return bucket[0] - 1
 
 
-cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n, Arena* arena) except -1 nogil:
+cdef int begin_table(Table* table, Window* window, const word* haplotypes, int n,
+                     Arena* arena) except -1 nogil:
     """A table with the haplotypes and the class of all, and as yet no phases."""
     cdef int h, m
     memset(table, 0, sizeof(Table))
@@ -257,7 +260,10 @@ cdef int list_members(Table* table, Arena* arena) except -1 nogil:
         while h < n:
             members[size] = h
             size += haplotypes[h] & known == value
-            h = h + 1 if not table.full else n if h | known == table.whole else ((h | known) + 1) & ~known | value
+            if not table.full:
+                h += 1
+            else:  # Count upwards in the unknown bits alone
+                h = n if h | known == table.whole else ((h | known) + 1) & ~known | value
         table.member_start[c + 1] = size
     table.members = members
     return 0
@@ -280,7 +286,8 @@ cdef int tabulate(Window* window, Phases* phases, Table* table, Arena* arena) ex
                 if known == table.whole and table.full:
                     slots[4 * phase + slot] = value
                 else:
-                    slots[4 * phase + slot] = class_of(table, value, known, arena) if known else table.n_haplotypes
+                    slots[4 * phase + slot] = class_of(table, value, known,
+                                                       arena) if known else table.n_haplotypes
     list_members(table, arena)
     table.slots = slots
     table.prior = <double*>take(arena, size, sizeof(double))

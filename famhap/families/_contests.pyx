@@ -7,7 +7,8 @@ from famhap.families._workspace cimport enlarge, take, take_zeros, word
 cdef double SLIGHT = 1e-6  # Phases that weigh less are left out
 
 
-cdef inline int add(Contests* contests, int i, int j, int k, int ell, double weight, Arena* arena) except -1 nogil:
+cdef inline int add(Contests* contests, int i, int j, int k, int ell, double weight,
+                    Arena* arena) except -1 nogil:
     cdef int n = contests.size
     if n == contests.capacity:
         contests.capacity = 4 * n + 2048
@@ -33,7 +34,8 @@ cdef inline int close_item(Contests* contests) noexcept nogil:
     return contests.n_items - 1
 
 
-cdef int add_row(Study* study, Table* table, Fit* fit, int r, Contests* contests, Arena* arena) except -1 nogil:
+cdef int add_row(Study* study, Table* table, Fit* fit, int r, Contests* contests,
+                 Arena* arena) except -1 nogil:
     cdef int phase, role = NO_CONTEST, everything = table.n_haplotypes
     cdef int* s = table.slots + 4 * table.start[r]
     if table.start[r + 1] > table.start[r]:

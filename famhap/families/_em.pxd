@@ -38,5 +38,7 @@ cdef int make_scope(Table* table, Scope* scope, Fit* fit, const char* visit, dou
 cdef int begin_fit(Table* table, Scope* scope, Fit* fit, Arena* arena) except -1 nogil
 cdef double expect(Table* table, Scope* scope, Fit* fit, bint with_loglik) noexcept nogil
 cdef double maximise(Scope* scope, Fit* fit, Model* model) noexcept nogil
-cdef void climb(Table* table, Scope* scope, Fit* fit, Model* model, double tolerance, int limit) noexcept nogil
-cdef int converge(Table* table, Scope* whole, Fit* fit, Model* model, double tolerance, Arena* arena) except -1 nogil
+cdef void climb(Table* table, Scope* scope, Fit* fit, Model* model, double tolerance,
+                int limit) noexcept nogil
+cdef int converge(Table* table, Scope* whole, Fit* fit, Model* model, double tolerance,
+                  Arena* arena) except -1 nogil

@@ -12,7 +12,7 @@ cdef int make_scope(Table* table, Scope* scope, Fit* fit, const char* visit, dou
     Other rows keep the weights that they have in `fit`, as do rows with only one such phase.
     """
     cdef int r, phase, slot, c, h, first, single, n = 0
-    cdef double least
+    cdef double least, share
     cdef char* needed = <char*>take_zeros(arena, table.n_classes, 1)
     cdef int* phases = <int*>take(arena, table.start[table.n_rows] + 1, sizeof(int))
     cdef double* settled = <double*>take_zeros(arena, table.n_classes, 2 * sizeof(double))
@@ -34,9 +34,9 @@ cdef int make_scope(Table* table, Scope* scope, Fit* fit, const char* visit, dou
             scope.start[scope.n_rows] = n
             continue
         for phase in phases[first:n]:
+            share = table.rows[r].weight * (fit.weight[phase] if n > first + 1 else 1)
             for slot in range(4):
-                c = table.slots[4 * phase + slot]
-                settled[2 * c + (slot & 1)] += table.rows[r].weight * (fit.weight[phase] if n > first + 1 else 1)
+                settled[2 * table.slots[4 * phase + slot] + (slot & 1)] += share
         n = first
     for phase in phases[:n]:
         for slot in range(4):
@@ -194,7 +194,8 @@ cdef double maximise(Scope* scope, Fit* fit, Model* model) noexcept nogil:
     return 2 * gain
 
 
-cdef void climb(Table* table, Scope* scope, Fit* fit, Model* model, double tolerance, int limit) noexcept nogil:
+cdef void climb(Table* table, Scope* scope, Fit* fit, Model* model, double tolerance,
+                int limit) noexcept nogil:
     """Iterate from the frequencies in `fit`."""
     cdef int _iteration
     fit.converged = False
@@ -206,7 +207,8 @@ cdef void climb(Table* table, Scope* scope, Fit* fit, Model* model, double toler
             break
 
 
-cdef int converge(Table* table, Scope* whole, Fit* fit, Model* model, double tolerance, Arena* arena) except -1 nogil:
+cdef int converge(Table* table, Scope* whole, Fit* fit, Model* model, double tolerance,
+                  Arena* arena) except -1 nogil:
     """Climb to a peak, and leave the weights, the counts and the log-likelihood of all rows there."""
     cdef Scope alive
     climb(table, whole, fit, model, max(tolerance, 3.0), 20)

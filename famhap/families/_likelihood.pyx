@@ -5,9 +5,11 @@ import numpy as np
 from famhap.families._compatibility cimport (
     MAX_HAPLOTYPES, MAX_PHASES, Phases, begin_phases, extend, group_rows, lay_out, tabulate
 )
-from famhap.families._em cimport FREE, PINNED, SAME, SINGLE, Fit, Model, Scope, begin_fit, climb, converge, expect
+from famhap.families._em cimport (
+    FREE, PINNED, SAME, SINGLE, Fit, Model, Scope, begin_fit, climb, converge, expect
+)
 from famhap.families._restarts cimport Search, fit_both, start_near
-from famhap.families._workspace cimport release, take, take_zeros, uniform, word
+from famhap.families._workspace cimport release, take_zeros, uniform, word
 
 
 cdef void keep_best_phases(Table* table, Fit* fit, char* keep) noexcept nogil:
@@ -56,7 +58,8 @@ cdef int thin(Window* window, Phases* phases, Arena* arena) except -1 nogil:
     if scope.n_haplotypes == 0:
         phases.n_haplotypes = 1  # No family has a call yet. Any haplotype can stand for these markers.
         return 0
-    if scope.n_haplotypes * window.alleles[phases.n_markers] > 512 or 2 * table.start[table.n_rows] > crowd(window):
+    crowded = 2 * table.start[table.n_rows] > crowd(window)
+    if crowded or scope.n_haplotypes * window.alleles[phases.n_markers] > 512:
         keep = supported(&table, &scope, &fit, window.blank, arena)
     phases.n_haplotypes = 0
     for h in scope.haplotypes[:scope.n_haplotypes]:
@@ -75,7 +78,7 @@ cdef inline int crowd(Window* window) noexcept nogil:
 
 
 cdef int grow(Window* window, Phases* phases, Arena* old, Arena* new) except -1 nogil:
-    """Cover as many more markers as keep the lists short, or else thin them and cover one. Returns 0 if it cannot."""
+    """Cover as many markers as keep the lists short, or else thin them and cover one. 0 if it cannot."""
     cdef int upto = phases.n_markers, size = phases.n_haplotypes
     while upto < window.n_markers and size * window.alleles[upto] <= 256:
         size *= window.alleles[upto]
@@ -163,7 +166,8 @@ cdef class Kernel(Scratch):
         cdef Calls calls = Calls(&trios[0, 0, 0, 0], &alleles[0], trios.shape[2])
         self.n_trios = calls.n_trios
         with nogil:
-            self.outcome = build(&calls, &markers[0], markers.shape[0], &self.window, &self.table, &self.arena)
+            self.outcome = build(&calls, &markers[0], markers.shape[0], &self.window, &self.table,
+                                 &self.arena)
         if self.outcome in (TESTED, NO_FAMILIES):
             begin_fit(&self.table, &self.scope, &self.fit, &self.arena)
 
@@ -206,4 +210,9 @@ cdef class Kernel(Scratch):
         return fit.loglik
 
 
-outcomes = {"too wide": TOO_WIDE, "too ambiguous": TOO_AMBIGUOUS, "no families": NO_FAMILIES, "no contrast": NO_CONTRAST}
+outcomes = {
+    "too wide": TOO_WIDE,
+    "too ambiguous": TOO_AMBIGUOUS,
+    "no families": NO_FAMILIES,
+    "no contrast": NO_CONTRAST,
+}

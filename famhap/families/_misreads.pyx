@@ -21,7 +21,8 @@ cdef void begin_reader(Reader* reader, Window* window, double rate) noexcept nog
         reader.slip[top] = rate / 2 / (1 - rate) / max(window.alleles[m] - 1, 1)
 
 
-cdef Genotype pack(Window* window, const uint8_t* calls, Py_ssize_t stride, const int* markers) noexcept nogil:
+cdef Genotype pack(Window* window, const uint8_t* calls, Py_ssize_t stride,
+                   const int* markers) noexcept nogil:
     """One person's calls as words. The call at marker m is at calls[stride * markers[m]], or at m if NULL."""
     cdef Genotype seen = Genotype(0, 0, 0, False)
     cdef const uint8_t* call
@@ -65,7 +66,8 @@ cdef inline bint is_near(Reader* reader, Genotype* seen, word x) noexcept nogil:
     return wrong & (wrong - 1) == 0
 
 
-cdef int list_ways(Reader* reader, Genotype* seen, Genotype* child, Candidate* candidates, int n, int everything,
+cdef int list_ways(Reader* reader, Genotype* seen, Genotype* child, Candidate* candidates, int n,
+                   int everything,
                    double floor, Parent* parent, Arena* arena) except -1 nogil:
     cdef int x, y, n_near = 0, n_ways = 0
     cdef word errors
@@ -119,7 +121,8 @@ cdef struct Listing:
     int size, capacity
 
 
-cdef inline int add_phase(Listing* listing, Gift* paternal, Way* father, Gift* maternal, Way* mother, double odds,
+cdef inline int add_phase(Listing* listing, Gift* paternal, Way* father, Gift* maternal, Way* mother,
+                          double odds,
                           word errors, Arena* arena) except -1 nogil:
     cdef Table* table = listing.table
     cdef int n = listing.size
@@ -149,7 +152,8 @@ cdef int list_row(Listing* listing, Reader* reader, Genotype* child, Parent* par
                 paternal, maternal, errors = &parents[0].gifts[i], &parents[1].gifts[k], 0
                 if paternal.weight * maternal.weight < least:
                     continue
-                odds = chance(reader, child, maternal.value if child.haploid else paternal.value, maternal.value,
+                odds = chance(reader, child, maternal.value if child.haploid else paternal.value,
+                              maternal.value,
                               &errors)
                 if turn == 0:
                     least += floor * odds * paternal.weight * maternal.weight
@@ -164,7 +168,8 @@ cdef int list_row(Listing* listing, Reader* reader, Genotype* child, Parent* par
     return 0
 
 
-cdef word* allow_errors(Window* window, Table* table, Fit* rough, double rate, Arena* arena) except? NULL nogil:
+cdef word* allow_errors(Window* window, Table* table, Fit* rough, double rate,
+                        Arena* arena) except? NULL nogil:
     """Refill a table, whose haplotypes have the frequencies in `rough`. Returns each phase's wrong calls."""
     cdef int r, m, side, n, everything = table.n_haplotypes
     cdef Listing listing = Listing(table, NULL, 0, 0)
@@ -175,7 +180,8 @@ cdef word* allow_errors(Window* window, Table* table, Fit* rough, double rate, A
     cdef Candidate* candidates = <Candidate*>take(arena, everything, sizeof(Candidate))
     begin_reader(&reader, window, rate)
     for side in range(2):
-        parents[side] = Parent(0, 1, <Gift*>take(arena, everything, sizeof(Gift)), <Way*>take(arena, 1, sizeof(Way)),
+        parents[side] = Parent(0, 1, <Gift*>take(arena, everything, sizeof(Gift)),
+                               <Way*>take(arena, 1, sizeof(Way)),
                                <int*>take(arena, everything, sizeof(int)))
     for r in range(window.n_rows):
         child = pack(window, window.rows[r].calls + 4, 6, NULL)
@@ -189,7 +195,8 @@ cdef word* allow_errors(Window* window, Table* table, Fit* rough, double rate, A
                 list_ways(&reader, &seen, &child, candidates, n, everything, rate / 50, &parents[side], arena)
             if child.haploid:  # A son has no X from his father
                 parents[0].n_gifts = 1
-                parents[0].gifts[0], parents[0].ways[0] = Gift(everything, 0, 1, 0, 1), Way(everything, 0, 1, 1)
+                parents[0].gifts[0], parents[0].ways[0] = Gift(everything, 0, 1, 0, 1), Way(everything, 0, 1,
+                                                                                            1)
             list_row(&listing, &reader, &child, parents, rate / 50, arena)
         table.start[r + 1] = listing.size
     list_members(table, arena)

@@ -58,7 +58,8 @@ cdef inline double precision(Fit* fit) noexcept nogil:
     return 5e-9 * (fit.total[0] + fit.total[1])
 
 
-cdef int find_peak(Table* table, Scope* whole, Fit* fit, Model* model, Search search, Arena* arena) except -1 nogil:
+cdef int find_peak(Table* table, Scope* whole, Fit* fit, Model* model, Search search,
+                   Arena* arena) except -1 nogil:
     cdef Scope doubt
     cdef Fit trial
     cdef size_t size = table.n_classes * 2 * sizeof(double)

@@ -24,7 +24,8 @@ cdef class Inputs:
     cdef Study study
     cdef object arrays
 
-cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap, Arena* arena) except FAILED nogil
+cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap,
+                   Arena* arena) except FAILED nogil
 cdef Outcome whiten(Swap* swap, Arena* arena) except FAILED nogil
 cdef double tail(Swap* swap, double statistic) noexcept nogil
 cdef void flip(Swap* swap, word seed, word batch, float* statistics) noexcept nogil

@@ -48,11 +48,13 @@ cdef double* score_items(Swap* swap, Arena* arena) except NULL nogil:
     return scores
 
 
-cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap, Arena* arena) except FAILED nogil:
+cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap,
+                   Arena* arena) except FAILED nogil:
     """Fit the null, and add up the scores of each independent family."""
     cdef Study* study = &inputs.study
     cdef Contests* contests = &swap.contests
     cdef int h, term, item, unit, n = 0
+    cdef double count
     swap.window.blank = True
     swap.n_families = swap.n_common = swap.df = 0
     cdef Outcome outcome = build(&inputs.calls, markers, n_markers, &swap.window, &swap.table, arena)
@@ -63,7 +65,8 @@ cdef Outcome score(Inputs inputs, const int* markers, int n_markers, Swap* swap,
 
     swap.group_of = <int*>take(arena, swap.table.n_haplotypes, sizeof(int))
     for h in range(swap.table.n_haplotypes):
-        swap.group_of[h] = n if swap.fit.count[2 * h] + swap.fit.count[2 * h + 1] > study.min_count - 1e-6 else -1
+        count = swap.fit.count[2 * h] + swap.fit.count[2 * h + 1]
+        swap.group_of[h] = n if count > study.min_count - 1e-6 else -1
         n += swap.group_of[h] >= 0
     for h in range(swap.table.n_haplotypes):
         swap.group_of[h] = n if swap.group_of[h] < 0 else swap.group_of[h]
@@ -172,7 +175,8 @@ cdef void flip(Swap* swap, word seed, word batch, float* statistics) noexcept no
 cdef class Inputs:
     """Arrays for the kernels, kept alive beside the pointers to them."""
 
-    def __init__(self, const uint8_t[:, :, :, ::1] trios, const uint8_t[::1] alleles, const uint8_t[:, :, ::1] kin,
+    def __init__(self, const uint8_t[:, :, :, ::1] trios, const uint8_t[::1] alleles,
+                 const uint8_t[:, :, ::1] kin,
                  const int[::1] kin_start, const int[::1] units, const double[::1] shares, bint x_linked,
                  bint balance, double error_rate, double min_count):
         self.arrays = trios, alleles, kin, kin_start, units, shares
@@ -195,7 +199,8 @@ cdef dict describe(Swap* swap, Study* study):
         "members": members,
         "frequencies": copy_doubles(swap.fit.frequency, 2 * n)[::2],
         "groups": copy_ints(swap.group_of, n),
-        "scores": copy_doubles(swap.columns, <Py_ssize_t>swap.n_common * swap.length).reshape(-1, swap.length).T,
+        "scores": copy_doubles(swap.columns, <Py_ssize_t>swap.n_common * swap.length).reshape(-1,
+                                                                                              swap.length).T,
         "slots": copy_ints(contests.slots, 4 * contests.size).reshape(-1, 4),
         "weights": copy_doubles(contests.weight, contests.size),
         "start": copy_ints(contests.start, contests.n_items + 1),

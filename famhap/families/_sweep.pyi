@@ -11,5 +11,9 @@ def sweep_robust(
     inputs: Inputs, markers: NDArray[np.int32], start: NDArray[np.int32], permutations: int, seed: int
 ) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]: ...
 def sweep_paper(
-    trios: NDArray[np.uint8], alleles: NDArray[np.uint8], markers: NDArray[np.int32], start: NDArray[np.int32], seed: int
+    trios: NDArray[np.uint8],
+    alleles: NDArray[np.uint8],
+    markers: NDArray[np.int32],
+    start: NDArray[np.int32],
+    seed: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]: ...

@@ -37,7 +37,8 @@ cdef void keep_records(Swap* swap, word seed, double* smallest, Py_ssize_t permu
         smallest += BATCH
 
 
-def sweep_robust(Inputs inputs, const int[::1] markers, const int[::1] start, Py_ssize_t permutations, word seed):
+def sweep_robust(Inputs inputs, const int[::1] markers, const int[::1] start, Py_ssize_t permutations,
+                 word seed):
     """Each window's outcome and row of `columns`, and each permutation's smallest p-value."""
     cdef int[::1] outcomes = np.empty(start.shape[0] - 1, np.int32)
     cdef double[:, ::1] rows = np.full((outcomes.shape[0], 4), NAN)
@@ -93,7 +94,8 @@ def sweep_paper(const uint8_t[:, :, :, ::1] trios, const uint8_t[::1] alleles, c
             for w in range(outcomes.shape[0]):
                 release(&arena)
                 rows[w, 0] = rows[w, 2] = 0
-                outcomes[w] = build(&calls, &markers[start[w]], start[w + 1] - start[w], &window, &table, &arena)
+                outcomes[w] = build(&calls, &markers[start[w]], start[w + 1] - start[w], &window, &table,
+                                    &arena)
                 if outcomes[w] == TESTED:
                     outcomes[w] = paper_row(&table, seed, &rows[w, 0], &arena)
     finally:

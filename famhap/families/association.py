@@ -17,17 +17,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from .accounting import account_for, list_phases, name_haplotypes
-from .paper import PaperTest, paper_run, paper_test, relative_risks
-from .risks import RobustRisks, robust_risks
 
 from ..display import View, Viewable
 from ..errors import InputError, check_choice, check_integer
+from .accounting import account_for, list_phases, name_haplotypes
 from .compatibility import MAX_MARKERS, TOO_WIDE
 from .contests import Design, make_design
 from .genotypes import Calls, Families
 from .likelihood import Likelihood
 from .misreads import estimate_error_rate
+from .paper import PaperTest, paper_run, paper_test, relative_risks
+from .risks import RobustRisks, robust_risks
 from .swap import SwapSettings, SwapTest, swap_statistic, swap_test
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Association(Viewable):
 
     @cached_property
     def haplotypes(self) -> pd.DataFrame:
-        """The paper's frequencies, each haplotype's risk against the reference, and its test against all the others."""
+        """The paper's frequencies, and each haplotype's risk and its test against all the others."""
         rows = list(self._listed.values())
         tests = [(*self._risk(name), self._single_pvalue(name)) for name in self._listed]
         columns = ["transmitted", "untransmitted", "null", *_RISK, "pvalue"]
@@ -120,7 +120,7 @@ class Association(Viewable):
 
     @cached_property
     def trace(self) -> pd.DataFrame:
-        """Every iteration of the paper's own run, under each hypothesis: ln L, and both frequencies of each haplotype."""
+        """The log-likelihood and the frequencies at every iteration of the paper's own run."""
         rows, sides = list(self._listed.values()), ("transmitted", "untransmitted")
         steps = {
             (hypothesis, step.iterations): [step.loglik, *step.frequencies[rows].T.ravel()]
@@ -196,27 +196,27 @@ def _notes(result: Association) -> list[str]:
         notes.append(f"Half calls read as missing: {half_calls:,}.")
     if robust is None:
         return [*notes, _PAPER_CAVEAT]
+    often = f"{result.settings.min_count:g} times"
     if not robust.df:
-        notes.append(
-            f"The robust test needs contests between two haplotypes that are each expected {result.settings.min_count:g} times."
-        )
+        notes.append(f"The robust test needs relatives to compare, and two haplotypes expected {often} each.")
     elif rare := len(result._listed.keys() - result._tested.keys()):
         notes.append(
-            f"Haplotypes expected fewer than {result.settings.min_count:g} times are pooled, and have no robust risk or test: {rare}."
+            f"Expected fewer than {often}, and so without a robust risk or test: {rare} of the haplotypes."
         )
     fathers, mothers = np.bincount(robust.roles, minlength=3)[1:3]
     if result.settings.balance and max(fathers, mothers) > max(3 * min(fathers, mothers), 4):
-        notes.append(
-            f"Of the cases with one parent, {fathers} have only a father and {mothers} only a mother. Balancing makes them "
-            f"count as {4 * fathers * mothers / (fathers + mothers):.0f}. If fathers and mothers come from the same population, "
-            "balance=False (--no-balance) uses them in full."
-        )
+        notes.append(_UNBALANCED.format(fathers, mothers, 4 * fathers * mothers / (fathers + mothers)))
     return notes
 
 # %% ../../nbs/families/association.ipynb #bcc6b50c
 _PAPER_CAVEAT = (
-    "The paper's p-value assumes one population, unrelated cases, no genotyping errors and no very rare haplotypes. "
-    "For a real study, report the robust method's."
+    "The paper's p-value assumes one population, unrelated cases, no genotyping errors and no very rare "
+    "haplotypes. For a real study, report the robust method's."
+)
+_UNBALANCED = (
+    "Of the cases with one parent, {} have only a father and {} only a mother. Balancing makes them count "
+    "as {:.0f}. If fathers and mothers come from the same population, balance=False (--no-balance) uses "
+    "them in full."
 )
 
 # %% ../../nbs/families/association.ipynb #ec742e65
@@ -259,7 +259,7 @@ def haplotype_test(
     restarts: int | None = None,  # Failed restarts in a row before the EM gives up. 0 is the paper's own run.
     seed: int = 0,
 ) -> Association:
-    """Test whether some haplotypes of these markers are passed to affected children more often than others."""
+    """Test whether some haplotypes are passed to affected children more often than others."""
     settings = choose_settings(
         families,
         method,
@@ -307,7 +307,7 @@ def haplotype_test(
     )
     if reference is not None and result._tested and result.reference not in result._tested:
         raise InputError(
-            f"reference {reference} is too rare for the robust method; choose one of {', '.join(result._tested)}"
+            f"reference {reference} is too rare for the robust test; use {' or '.join(result._tested)}"
         )
     return result
 
@@ -317,5 +317,5 @@ def _find_reference(reference: str | None, listed: dict[str, int]) -> str:
         if reference is None or name.upper() == str(reference).upper():
             return name
     raise InputError(
-        f"reference {reference} is no haplotype of these families; the commonest are {', '.join(list(listed)[:8])}"
+        f"reference {reference} is no haplotype here; the commonest are {', '.join(list(listed)[:8])}"
     )

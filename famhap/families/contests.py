@@ -21,7 +21,8 @@ from .pedigree import Pedigree, Rows
 class Design:
     """The people whom a test compares. People are rows of the pedigree, and -1 is nobody."""
 
-    trios: Rows  # [(father, mother, child), trio]: the cases, and then a (case, sibling) pair of trios for each rival
+    # [(father, mother, child), trio]: the cases, and then a (case, sibling) pair of trios for each rival
+    trios: Rows
     units: Rows  # The independent family of each case, and then of each rival
     shares: NDArray[np.float64]  # For each rival, 1 over the number of rivals of that case
     kin_start: Rows  # Case c has the full siblings kin[kin_start[c] : kin_start[c + 1]]

@@ -49,8 +49,8 @@ class Likelihood:
         self._kernel = _likelihood.Kernel(self.calls, calls.max(axis=(1, 2, 3)))
         if self._kernel.outcome:
             raise InputError(UNTESTABLE[self._kernel.outcome])
-        # `classes` holds alleles, 0 for a wildcard, and begins with the haplotypes. `members` pairs classes with
-        # haplotypes. Trio t has the phases slots[start[r] : start[r + 1]], where r = row_of[t].
+        # `classes` holds alleles, 0 for a wildcard, and begins with the haplotypes. `members` pairs classes
+        # with haplotypes. Trio t has the phases slots[start[r] : start[r + 1]], where r = row_of[t].
         self.n_haplotypes, self.classes, self.members, self.row_of, self.start, self.slots = (
             self._kernel.layout()
         )

@@ -45,7 +45,7 @@ def relative_risks(
     *,
     reference: int,  # Index of the haplotype whose risk is 1
 ) -> NDArray[np.float64]:
-    """Risk of each haplotype against the reference (Li and Li 2018, eq. 10): 0, inf or NaN where a frequency is 0."""
+    """Risk of each haplotype against the reference (Li and Li 2018, eq. 10)."""
     with np.errstate(divide="ignore", invalid="ignore"):
         enrichment = frequencies[:, 0] / frequencies[:, 1]
         risks: NDArray[np.float64] = enrichment / enrichment[reference]

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from .scan import inflation
 from scipy.special import betaincinv
 
 from ..display import BLUE, GREY, ORANGE, RED, SKY, axes_for
 from ..errors import InputError, check_choice
+from .scan import inflation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -41,7 +41,7 @@ class _Equation:
         self.won, self.lost = np.divmod(pairs, n_classes)
 
     def _weigh(self, log_risks: _Floats) -> tuple[_Floats, _Floats, _Floats, _Floats]:
-        """Each phase's weight; each contest's winner and loser as shares of groups; and the chance that g' beats g."""
+        """Phases' weights, contests' winners and losers by group, and the chance that g' beats g."""
         ratio = np.exp(log_risks.clip(-30, 30))
         for _ in range(4):  # Scale F*/F so that F* sums to what F does
             untransmitted = self.frequencies / (1 + ratio)

@@ -115,7 +115,10 @@ def scan(
     out: FilePath | None = None,  # Write the table here as TSV, and keep finished chunks beside it until then
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Test every window. `status` says why one has no p-value, and `attrs` holds the settings and the inflation factor."""
+    """Test every window.
+
+    The column `status` says why one has no p-value. `attrs` holds the settings and the inflation factor.
+    """
     check_integer("permutations", permutations, high=100_000)
     settings = choose_settings(
         families,

@@ -76,7 +76,7 @@ def _describe(
 
 # %% ../../nbs/families/windows.ipynb #4dcb2867
 def sliding_windows(families: Families, *, width: int, step: int, max_span: int | None) -> Windows:
-    """Windows of `width` markers, which start `step` markers apart. Y and mitochondrial markers are passed over."""
+    """Windows of `width` markers that start `step` apart, on the autosomes and X."""
     width, step = check_integer("width", width, low=1, high=MAX_MARKERS), check_integer("step", step, low=1)
     known = families.markers
     chrom, (kind, kinds) = pd.factorize(known["chrom"])[0], pd.factorize(known["inheritance"])

@@ -92,7 +92,7 @@ def rejections(scenario: Scenario, rng: np.random.Generator, *, level: float = 0
 
 # %% ../../nbs/studies/false_positives.ipynb #d5b4519f
 def coverage(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
-    """Whether each method's interval for the risk haplotype holds the truth, and the share of all robust ones that do."""
+    """Whether each method's interval covers the true risk, and the share of all robust ones that do."""
     families, risky = simulate_study(scenario, rng)
     result = haplotype_test(families, families.markers.index)
     table = result.haplotypes.dropna(subset="relative_risk").drop(result.reference)

@@ -18,7 +18,7 @@ from ..families.pedigree import nuclear_pedigree
 # %% ../../nbs/studies/scenarios.ipynb #a8e5866b
 @cache
 def chromosomes() -> NDArray[np.uint8]:
-    """Simulated alleles, 0 or 1, as [population, chromosome, SNP]. Needs msprime, which the `test` extra installs."""
+    """Simulated alleles, 0 or 1, as [population, chromosome, SNP]."""
     import msprime
 
     demography = msprime.Demography()
