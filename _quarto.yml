@@ -23,7 +23,9 @@ website:
     contents:
       - section: Tutorials
         contents:
+          - tutorials/crohn.ipynb
           - tutorials/megsin.ipynb
+          - tutorials/genome_scan.ipynb
           - tutorials/explorers.ipynb
       - section: Derivations
         contents:
@@ -90,6 +92,7 @@ website:
       - section: Reference
         contents:
           - reference/family_files.qmd
+          - reference/from_plink.qmd
       - section: Contributing
         contents:
           - contributing.qmd
@@ -115,5 +118,9 @@ website:
             contents:
               - explore/api.ipynb
               - explore/frame.ipynb
+              - explore/phases.ipynb
+              - explore/families.ipynb
+              - explore/em.ipynb
+              - explore/design.ipynb
               - explore/drift.ipynb
               - explore/evidence.ipynb
