@@ -155,7 +155,9 @@ class Match(Viewable):
             expected = format_number(self.expected_matches(self.population_size))
             facts["Expected to match"] = f"{expected} of {self.population_size:,.0f} other men"
         facts["Database"] = self.database.describe()
-        facts["Seen"] = f"in {self.tally.matches:,} of {self.tally.men:,} men, at {len(self.profile)} loci"
+        facts["Seen"] = (
+            f"in {self.tally.matches:,} of {self.tally.men:,} men, at {len(self.profile)} of its loci"
+        )
         tables = {"Estimates": self.estimates}
         if len(relatives := self.relatives()):
             tables["A paternal relative (father 1, brother 2, first cousin 4)"] = relatives

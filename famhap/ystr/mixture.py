@@ -253,15 +253,21 @@ def fit_laplace(
     seed, threads = check_integer("seed", seed), count_threads(threads)
     sizes, cells = _candidates(clusters, database.distinct.n_rows), Cells.of(database)
     fits: dict[int, Clusters] = {}
+
+    def best() -> int:
+        return min(fits, key=lambda size: _bic(database, size, fits[size].loglik)[1])
+
     with progress_bar("Clusters" if progress else None, 0 if clusters is None else sizes[-1]) as bar:
         for fit in islice(grow(cells, seed=seed, threads=threads), sizes[-1]):
             bar.update()
             if len(fit) in sizes:
                 fits[len(fit)] = fit
-                best = min(fits, key=lambda size: _bic(database, size, fits[size].loglik)[1])
-                if clusters is None and len(fit) >= best + 3 + best // 10:
-                    break
-    fit = fits[best] = climb(cells, fits[best], steps=2000, tolerance=1e-10)
+            if clusters is None and len(fit) >= best() + 3 + best() // 10:
+                break
+    winner = best()
+    for size in [winner] if clusters is None else sizes:
+        fits[size] = climb(cells, fits[size], steps=2000, tolerance=1e-10 if size == winner else 1e-8)
+    fit = fits[best()]
     forms = _log_forms(database.distinct)
     rows = [
         (size, fit.loglik + forms, *_bic(database, size, fit.loglik + forms)) for size, fit in fits.items()

@@ -43,10 +43,11 @@ def plot_bic(bic: pd.Series[float], ax: Axes | None = None) -> Axes:
     """Draw BIC by the number of clusters, and mark the least."""
     ax = axes_for(ax)
     ax.plot(bic.index, bic, ".-", color=BLUE)
-    ax.plot(bic.nsmallest(1), "o", color=ORANGE, label=f"Chosen: {bic.idxmin()}")
+    least = bic.nsmallest(1)
+    ax.plot(least, "o", color=ORANGE)
+    ax.annotate("chosen", (least.index[0], least.iloc[0]), (0, 8), textcoords="offset points", ha="center")
     ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     ax.set(xlabel="Clusters", ylabel="BIC (lower is better)")
-    ax.legend(frameon=False)
     return ax
 
 # %% ../../nbs/ystr/plots.ipynb #b3f19dfb

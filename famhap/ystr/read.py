@@ -112,7 +112,9 @@ def _locus_calls(locus: Locus, parts: Sequence[tuple[str, Column]]) -> _Calls:
     if copies != ["a", "b"]:
         raise last.error(f"{locus.name} is also in column {parts[0][1].header}; keep one of them")
     calls: _Calls = []
-    for i, (a, b) in enumerate(zip(*(_parse(column, locus) for _, column in parts), strict=True)):
+    for i, (a, b) in enumerate(
+        zip(*(_parse(column, replace(locus, copies=1)) for _, column in parts), strict=True)
+    ):
         try:
             calls.append(a if b is None else check_call(tuple(sorted({*(a or ()), *b})), locus))
         except InputError as error:
@@ -149,16 +151,15 @@ def _check_label(column: Column) -> None:
     """Refuse a column that may be a misspelt locus."""
     key = squeeze(column.header)
     cells = [text for text in map(cell_text, column.cells[:1000]) if text]
-    if _LABEL.fullmatch(key) or _is_running_number(cells):
+    if not column.may_be_locus or _LABEL.fullmatch(key) or _is_running_number(cells):
         return
     found = (re.fullmatch(r"(\d\d?)([-.,;/ ]+\d\d?)*", cell) for cell in cells)
     repeats = [int(match[1]) for match in found if match]
     if (repeats and re.match(r"DY[SF]\d", key)) or (
         2 * len(repeats) > len(cells) and 4 <= median(repeats) <= 60
     ):
-        guess = "".join(f" (is it {name}?)" for name in get_close_matches(key, LOCI, 1, 0.7))
         raise column.error(
-            f"unknown locus{guess}; correct the header, or name it in loci= (--loci) to use it as a locus, "
+            "unknown locus; correct the header, or name it in loci= (--loci) to use it as a locus, "
             "or in labels= (--labels) to keep it as a label"
         )
 

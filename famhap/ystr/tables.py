@@ -34,6 +34,7 @@ class Column:
     rows: Sequence[object]  # Where each cell stood; None for a profile that is not in a table
     file: FilePath | None = None
     sheet: str | None = None
+    may_be_locus: bool = True  # The long layout says for itself which columns are not
 
     def error(self, cause: str, at: int | None = None) -> InputError:
         """An error about this column, or about its cell `at`."""
@@ -80,17 +81,23 @@ def _text_rows(path: FilePath, is_locus: _IsLocus) -> list[_Row]:
     """The rows of a text file that are not empty, split at the separator that shows the most loci."""
     text = read_text(path)
 
-    def split(separator: str) -> Iterator[_Row]:
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    def split(text: str, separator: str, *, strict: bool) -> Iterator[_Row]:
+        lines = io.StringIO(text, newline=None)
+        reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 1
         try:
             for cells in reader:
                 if any(stripped := [cell.strip() for cell in cells]):
-                    yield reader.line_num, stripped
+                    yield number, stripped
+                number = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(f"cannot be split: {error}", file=path, place=f"row {reader.line_num}") from None
+            raise InputError(
+                f"a quotation mark is out of place: {error}", file=path, place=f"row {number}"
+            ) from None
 
-    best = max(",\t;| ", key=lambda mark: _find_header(list(islice(split(mark), 100)), is_locus)[0])
-    return list(islice(split(best), MAX_ROWS + 101))
+    best = max(
+        ",\t;| ", key=lambda mark: _find_header([*split(text[:100_000], mark, strict=False)], is_locus)[0]
+    )
+    return list(islice(split(text, best, strict=True), MAX_ROWS + 101))
 
 # %% ../../nbs/ystr/tables.ipynb #5aa19586
 def _workbook_rows(path: FilePath) -> dict[str, list[_Row]]:
@@ -137,9 +144,11 @@ def _widen(columns: list[Column]) -> list[Column]:
     markers: dict[str, dict[str, tuple[str, object]]] = {}
     for i, name in enumerate(names):
         first.setdefault(name, i)
-        if not name and any(names):
-            raise marker.error("the row has no sample name", i)
+        if not cell_text(marker.cells[i]) or (not name and any(names)):
+            raise marker.error("the row lacks its sample name or its marker", i)
         call = " ".join(filter(None, (cell_text(column.cells[i]) for column in alleles)))
+        if len(alleles) > 1:  # A cell then holds one allele, so its comma is a decimal mark
+            call = re.sub(r",(?=[1-5]\b)", ".", call)
         earlier, row = markers.setdefault(cell_text(marker.cells[i]), {}).setdefault(
             name, (call, marker.rows[i])
         )
@@ -150,6 +159,7 @@ def _widen(columns: list[Column]) -> list[Column]:
             column,
             cells=[column.cells[i] for i in first.values()],
             rows=[column.rows[i] for i in first.values()],
+            may_be_locus=False,
         )
         for key, column in by_key.items()
         if not re.fullmatch(r"(ALLELES?|SIZE|HEIGHT|(PEAK)?AREA|DATAPOINT)\d*|DYE", key)
