@@ -58,7 +58,7 @@ cdef int thin(Window* window, Phases* phases, Arena* arena) except -1 nogil:
     if scope.n_haplotypes == 0:
         phases.n_haplotypes = 1  # No family has a call yet. Any haplotype can stand for these markers.
         return 0
-    crowded = 2 * table.start[table.n_rows] > crowd(window)
+    cdef bint crowded = 2 * table.start[table.n_rows] > crowd(window)
     if crowded or scope.n_haplotypes * window.alleles[phases.n_markers] > 512:
         keep = supported(&table, &scope, &fit, window.blank, arena)
     phases.n_haplotypes = 0
