@@ -117,6 +117,10 @@ def against_truth(
 # %% ../../nbs/studies/calibration.ipynb #57131f0a
 def write_results(data: FilePath, results: FilePath) -> None:
     """Run both parts in full, with the real databases in the folder `data`, and write their tables."""
-    for name, run in ("simulated", against_truth), ("real", lambda: held_out(real_databases(data))):
+
+    def write(name: str, table: pd.DataFrame) -> None:
         with write_whole(Path(results, f"match_calibration_{name}.tsv")) as draft:
-            run().to_csv(draft, sep="\t", index=False, float_format="%.5g")
+            table.to_csv(draft, sep="\t", index=False, float_format="%.5g")
+
+    write("real", held_out(real_databases(data)))
+    write("simulated", against_truth())

@@ -39,9 +39,14 @@ if TYPE_CHECKING:
 class MatchModel(Viewable):
     """A mixture and a term for relatives, fitted to a database."""
 
-    laplace: Mixture
+    relatives: Relatives
     blend: NDArray[np.float64]  # The weight of the mixture, then of each scale
     threads: int | None = None
+
+    @property
+    def laplace(self) -> Mixture:
+        """The plain mixture."""
+        return self.relatives.mixture
 
     @property
     def database(self) -> Database:
@@ -53,17 +58,13 @@ class MatchModel(Viewable):
         return pd.Series(self.blend, parts, name="weight")
 
     @cached_property
-    def _relatives(self) -> Relatives:
-        return Relatives(self.laplace)
-
-    @cached_property
     def _resamples(self) -> Resamples:
-        return Resamples(self._relatives, threads=self.threads)
+        return Resamples(self.relatives, threads=self.threads)
 
     def frequency(self, profiles: Profiles) -> NDArray[np.float64]:
         """The population frequency of each row of `profiles`. For a suspect, use `match`."""
         aligned = aligned_profiles(profiles, self.database.loci)
-        kin = self._relatives.sums(aligned, threads=self.threads) / self.database.n_men
+        kin = self.relatives.sums(aligned, threads=self.threads) / self.database.n_men
         parts = np.column_stack([self.laplace.frequency(aligned), kin])
         return np.asarray((parts * self.blend).sum(axis=1).clip(max=1))
 
@@ -121,9 +122,7 @@ class MatchModel(Viewable):
         left_out |= dict.fromkeys(lacking_loci(read, profile.loci), "not in the database")
         left_out |= dict.fromkeys(omitted, "on request")
         mixture = self.laplace.frequency(profile)[0]
-        kin = (self._relatives.sums(profile)[0] + self._relatives.own_term(profile)) / (
-            self.database.n_men + 1
-        )
+        kin = (self.relatives.sums(profile)[0] + self.relatives.own_term(profile)) / (self.database.n_men + 1)
         return Match(
             name=name,
             profile=calls,
@@ -169,9 +168,8 @@ class MatchModel(Viewable):
 def _calibrate(mixture: Mixture, threads: int | None) -> MatchModel:
     if mixture.database.n_men < 2:
         raise InputError("a match model needs at least two men", file=mixture.database.source)
-    return MatchModel(
-        mixture, fit_weights(*left_out_likelihoods(Relatives(mixture), threads=threads)), threads
-    )
+    relatives = Relatives(mixture)
+    return MatchModel(relatives, fit_weights(*left_out_likelihoods(relatives, threads=threads)), threads)
 
 # %% ../../nbs/ystr/match.ipynb #7991f0da
 def fit_match_model(

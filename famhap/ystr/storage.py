@@ -25,7 +25,7 @@ from .em import Clusters
 from .match import MatchModel
 from .mixture import Mixture
 from .read import named_locus, read_profiles, read_ystr
-from .relatives import SCALES
+from .relatives import SCALES, Relatives
 
 # %% ../../nbs/ystr/storage.ipynb #0eaf3f81
 FORMAT, VERSION = "famhap Y-STR match model", 1
@@ -90,7 +90,7 @@ def _rebuild(content: dict[str, Any]) -> MatchModel:
     if men.locus_names != content["loci"] or len(clusters) not in search.index:
         raise ValueError("its parts do not belong together")
     mixture = Mixture(men, clusters, search, check_integer("seed", content["seed"]))
-    return MatchModel(mixture, _array(content, "weights", (1 + len(SCALES),), 0, 1))
+    return MatchModel(Relatives(mixture), _array(content, "weights", (1 + len(SCALES),), 0, 1))
 
 # %% ../../nbs/ystr/storage.ipynb #03ea6bf7
 def load_model(path: FilePath, *, threads: int | None = None) -> MatchModel:
