@@ -969,6 +969,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'famhap.ystr.search': { 'famhap.ystr.search._additions': ('ystr/search.html#_additions', 'famhap/ystr/search.py'),
                                     'famhap.ystr.search._draw': ('ystr/search.html#_draw', 'famhap/ystr/search.py'),
                                     'famhap.ystr.search.drop': ('ystr/search.html#drop', 'famhap/ystr/search.py'),
+                                    'famhap.ystr.search.fits_of_sizes': ('ystr/search.html#fits_of_sizes', 'famhap/ystr/search.py'),
                                     'famhap.ystr.search.found': ('ystr/search.html#found', 'famhap/ystr/search.py'),
                                     'famhap.ystr.search.grow': ('ystr/search.html#grow', 'famhap/ystr/search.py'),
                                     'famhap.ystr.search.one_cluster': ('ystr/search.html#one_cluster', 'famhap/ystr/search.py'),

@@ -12,7 +12,6 @@ __all__ = ['MAX_CLUSTERS', 'positive', 'Mixture', 'fit_laplace']
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,7 +30,7 @@ from .forms import Forms
 from .loci import Call
 from .plots import plot_bic, plot_centres
 from .read import Profiles, aligned_profiles, read_ystr
-from .search import grow
+from .search import fits_of_sizes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -258,7 +257,7 @@ def fit_laplace(
         return min(fits, key=lambda size: _bic(database, size, fits[size].loglik)[1])
 
     with progress_bar("Clusters" if progress else None, 0 if clusters is None else sizes[-1]) as bar:
-        for fit in islice(grow(cells, seed=seed, threads=threads), sizes[-1]):
+        for fit in fits_of_sizes(cells, sizes, seed=seed, threads=threads):
             bar.update()
             if len(fit) in sizes:
                 fits[len(fit)] = fit

@@ -121,3 +121,10 @@ def test_an_absurd_outlier_breaks_nothing():
 def test_bad_options_are_refused(options):
     with pytest.raises(fh.InputError, match=next(iter(options))):
         fh.fit_laplace(pd.DataFrame({"DYS19": [14, 15]}), **options)
+
+
+@pytest.mark.parametrize(
+    ("clusters", "theirs"), [(5, -39887.04), (6, -39251.54), (7, -38595.55), (8, -37995.70)]
+)
+def test_larger_german_fits_reach_disclapmix_1_7_4(real, clusters, theirs):
+    assert fh.fit_laplace(real["germany"], clusters=clusters).loglik >= theirs - 0.005
