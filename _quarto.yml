@@ -21,14 +21,19 @@ website:
     style: docked
     collapse-level: 1
     contents:
+      - section: Start
+        contents:
+          - index.ipynb
       - section: Tutorials
         contents:
           - tutorials/crohn.ipynb
           - tutorials/megsin.ipynb
+          - tutorials/ystr_case.ipynb
           - tutorials/genome_scan.ipynb
           - tutorials/explorers.ipynb
       - section: Derivations
         contents:
+          - equations.qmd
           - section: Family data
             contents:
               - families/pedigree.ipynb
@@ -41,19 +46,29 @@ website:
               - families/mendel.ipynb
               - families/quality.ipynb
               - families/tdt.ipynb
-              - families/simulate.ipynb
-          - section: The family test
+          - section: Li and Li's test
             contents:
               - families/compatibility.ipynb
-              - families/workspace.ipynb
               - families/em.ipynb
               - families/restarts.ipynb
               - families/likelihood.ipynb
+              - families/paper.ipynb
+              - families/simulate.ipynb
+              - families/clayton.ipynb
+          - section: The robust test
+            contents:
+              - families/misreads.ipynb
+              - families/contests.ipynb
               - families/swap.ipynb
+              - families/risks.ipynb
+              - families/accounting.ipynb
               - families/association.ipynb
+          - section: Scans
+            contents:
+              - families/windows.ipynb
+              - families/sweep.ipynb
               - families/scan.ipynb
               - families/plots.ipynb
-              - families/clayton.ipynb
           - section: Evolution
             contents:
               - evolution/stepping.ipynb
@@ -74,6 +89,7 @@ website:
               - ystr/mixture.ipynb
               - ystr/counting.ipynb
               - ystr/relatives.ipynb
+              - ystr/weights.ipynb
               - ystr/check.ipynb
               - ystr/answer.ipynb
               - ystr/match.ipynb
@@ -82,17 +98,30 @@ website:
               - ystr/plots.ipynb
           - section: The studies
             contents:
-              - studies/power.ipynb
               - studies/trios.ipynb
+              - studies/power.ipynb
               - studies/planning.ipynb
               - studies/estimators.ipynb
+              - studies/scenarios.ipynb
+              - studies/false_positives.ipynb
+              - studies/calibration.ipynb
       - section: Validation
         contents:
           - validation/power.ipynb
+          - validation/estimators.ipynb
+          - validation/false_positives.ipynb
+          - validation/match_calibration.ipynb
+          - validation/peers.ipynb
+          - validation/benchmarks.ipynb
       - section: Reference
         contents:
+          - reference/api.ipynb
+          - reference/command_line.ipynb
           - reference/family_files.qmd
+          - reference/family_tests.qmd
+          - reference/ystr_files.qmd
           - reference/from_plink.qmd
+          - reference/from_disclapmix.qmd
       - section: Contributing
         contents:
           - contributing.qmd
@@ -105,11 +134,14 @@ website:
               - parallel.ipynb
               - checkpoint.ipynb
               - kernels.ipynb
+              - families/workspace.ipynb
               - datasets.ipynb
           - section: The command line
             contents:
               - cli/main.ipynb
               - cli/options.ipynb
+              - cli/demo.ipynb
+              - cli/families.ipynb
               - cli/checks.ipynb
               - cli/ystr.ipynb
               - cli/study.ipynb
@@ -118,8 +150,8 @@ website:
             contents:
               - explore/api.ipynb
               - explore/frame.ipynb
-              - explore/phases.ipynb
               - explore/families.ipynb
+              - explore/phases.ipynb
               - explore/em.ipynb
               - explore/design.ipynb
               - explore/drift.ipynb

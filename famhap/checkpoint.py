@@ -79,6 +79,8 @@ def resumable_map(
     """As `ordered_map`, but parts that were saved are read back and new ones are saved."""
     saved = {number for number in range(len(items)) if checkpoint and checkpoint.has(number)}
     to_do = [item for number, item in enumerate(items) if number not in saved]
+    if progress and saved:
+        progress = f"{progress} (going on from {len(saved):,} saved)"
     fresh = ordered_map(function, to_do, threads=threads, executor=executor, progress=progress)
     for number in range(len(items)):
         part = checkpoint.load(number) if checkpoint and number in saved else next(fresh)

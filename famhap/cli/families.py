@@ -163,9 +163,13 @@ def scan(
             for status, count in statuses.items()
         ),
         "Method": method,
-        "Genotyping errors": f"{table.attrs['error_rate']:.2%} allowed for",
-        "Inflation factor": f"{table.attrs['inflation']:.3f}",
+        "Genotyping errors": f"{rate:.2%} allowed for"
+        if (rate := table.attrs["error_rate"])
+        else "taken as none",
+        "Inflation factor": f"{table.attrs['inflation']:.3f} (near 1 in a sound scan of a whole genome)",
         "All rows": str(out),
     }
-    shown = best.loc[:, "chrom" : "pvalue_adjusted" if permutations else "pvalue"]
+    shown = best.loc[:, "chrom" : "pvalue_adjusted" if permutations else "pvalue"].set_index(
+        ["chrom", "first"]
+    )
     print(View(f"Scan of {file.name}", facts, {"Smallest p-values": shown}, table.attrs["notes"]).text())

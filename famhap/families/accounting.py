@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from .contests import Design
+from .contests import Lineup
 from .genotypes import Calls
 from .likelihood import Likelihood
 from .paper import PaperTest
@@ -32,12 +32,12 @@ def name_haplotypes(
 
 # %% ../../nbs/families/accounting.ipynb #51fdee7a
 def account_for(
-    pedigree: Pedigree, design: Design, likelihood: Likelihood, robust: SwapTest | None
+    pedigree: Pedigree, lineup: Lineup, likelihood: Likelihood, robust: SwapTest | None
 ) -> pd.DataFrame:
     """A row for each case and for each family without one, with "used" or a reason under each test."""
     cases = pedigree.trios
     typed = likelihood.calls.max(axis=0).max(axis=-1) > 0  # [member, case]
-    either = {"sex unknown, on X": (design.sex == 0) & design.x_linked, "no calls": ~typed.any(axis=0)}
+    either = {"sex unknown, on X": (lineup.sex == 0) & lineup.x_linked, "no calls": ~typed.any(axis=0)}
     reasons = {"paper": either | {"used": likelihood.used, "Mendel error": ~likelihood.used}}
     if robust is not None:
         counted = (robust.factors > 0) & (np.diff(robust.start)[robust.item_of] > 0)
@@ -51,7 +51,7 @@ def account_for(
             "used": used,
             "no weight after balancing": robust.roles > 0,
             "the child has no call": ~typed[2],
-            "no typed mother, on X": ~typed[1] & design.x_linked,
+            "no typed mother, on X": ~typed[1] & lineup.x_linked,
             "no typed parent or sibling": ~typed[:2].any(axis=0),
             "no marker typed and consistent in all members": ~used,
         }

@@ -22,7 +22,7 @@ from ..display import View, Viewable
 from ..errors import InputError, check_choice, check_integer
 from .accounting import account_for, list_phases, name_haplotypes
 from .compatibility import MAX_MARKERS, TOO_WIDE
-from .contests import Design, make_design
+from .contests import Lineup, line_up
 from .genotypes import Calls, Families
 from .likelihood import Likelihood
 from .misreads import estimate_error_rate
@@ -53,7 +53,7 @@ class Association(Viewable):
     settings: SwapSettings
     _data: Families
     _calls: Calls
-    _design: Design
+    _lineup: Lineup
     _listed: dict[str, int]  # The paper's fit's haplotypes by name, commonest first
 
     @property
@@ -72,7 +72,7 @@ class Association(Viewable):
     @cached_property
     def _robust_risks(self) -> RobustRisks:
         assert self.robust is not None
-        return robust_risks(self.robust, self._design, reference=self._tested[self.reference])
+        return robust_risks(self.robust, self._lineup, reference=self._tested[self.reference])
 
     def _risk(self, *names: str) -> tuple[float, float, float]:
         if self.robust is None:
@@ -112,7 +112,7 @@ class Association(Viewable):
     @cached_property
     def families(self) -> pd.DataFrame:
         """For every case, and every family without one: whether each test used it, or why not."""
-        return account_for(self._data.pedigree, self._design, self.paper.likelihood, self.robust)
+        return account_for(self._data.pedigree, self._lineup, self.paper.likelihood, self.robust)
 
     def phases(self, family: str | None = None, *, min_weight: float = 1e-4) -> pd.DataFrame:
         """The posterior phases of one family, or of all, under the paper's alternative."""
@@ -272,13 +272,13 @@ def haplotype_test(
     restarts = None if restarts is None else check_integer("restarts", restarts, high=100_000)
     indices = families.window(markers)
     names = tuple(families.markers.index.array[indices].tolist())
-    design = make_design(families.pedigree, x_linked=families.markers["inheritance"].iat[indices[0]] == "X")
+    lineup = line_up(families.pedigree, x_linked=families.markers["inheritance"].iat[indices[0]] == "X")
     try:
         if len(indices) > MAX_MARKERS:
             raise InputError(TOO_WIDE)
         calls = families.calls(indices)
-        paper = paper_test(Likelihood(design.case_calls(calls.codes)), restarts=restarts, seed=settings.seed)
-        robust = swap_test(design, calls.codes, settings) if method == "robust" else None
+        paper = paper_test(Likelihood(lineup.case_calls(calls.codes)), restarts=restarts, seed=settings.seed)
+        robust = swap_test(lineup, calls.codes, settings) if method == "robust" else None
     except InputError as error:
         raise InputError(str(error), file=families.name, place=f"markers {names[0]} to {names[-1]}") from None
 
@@ -302,7 +302,7 @@ def haplotype_test(
         settings=settings,
         _data=families,
         _calls=calls,
-        _design=design,
+        _lineup=lineup,
         _listed=listed,
     )
     if reference is not None and result._tested and result.reference not in result._tested:

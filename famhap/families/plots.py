@@ -28,7 +28,7 @@ def _plot_frequencies(table: pd.DataFrame, ax: Axes) -> None:
     ax.barh(lines - 0.2, table["transmitted"], 0.4, color=ORANGE, label="Transmitted")
     ax.barh(lines + 0.2, table["untransmitted"], 0.4, color=BLUE, label="Untransmitted")
     ax.set_xlabel("Frequency")
-    ax.legend(frameon=False, loc="lower right")
+    ax.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
 
 # %% ../../nbs/families/plots.ipynb #f21e3c6b
 def _plot_risks(table: pd.DataFrame, reference: str, ax: Axes) -> None:
@@ -51,10 +51,9 @@ def _plot_risks(table: pd.DataFrame, reference: str, ax: Axes) -> None:
             transform=ax.get_yaxis_transform(),
         )
     ax.set(xscale="log", xlim=(left, right))
-    ticks = (
-        [0.01, 0.1, 1, 10, 100] if right / left > 100 else [0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
-    )
-    ax.set_xticks([tick for tick in ticks if left <= tick <= right])
+    steps = [1] if right / left > 100 else [1, 2, 5] if right / left > 10 else [1, 1.5, 2, 3, 5, 7]
+    ticks = np.outer([0.01, 0.1, 1, 10, 100], steps).ravel()
+    ax.set_xticks(ticks[(left <= ticks) & (ticks <= right)])
     ax.xaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
     ax.set_xlabel(f"Risk against {reference}, 95% interval", parse_math=False)
@@ -91,16 +90,22 @@ def _tested(scan: pd.DataFrame) -> pd.DataFrame:
     if tested.empty:
         raise InputError("the scan has no tested window to draw")
     height = -np.log10(tested["pvalue"].clip(lower=1e-300))
-    return tested.assign(
-        chrom=tested["chrom"].astype(str), height=height, middle=(tested["start"] + tested["end"]) / 2e6
-    )
+    unit = 1e6 if scan["end"].max() > 1e5 else 1.0  # Without a map, positions are the markers' ranks
+    middle = (tested["start"] + tested["end"]) / 2 / unit
+    return tested.assign(chrom=tested["chrom"].astype(str), height=height, middle=middle, unit=unit)
+
+# %% ../../nbs/families/plots.ipynb #8a85db12
+def _position_label(tested: pd.DataFrame) -> str:
+    chrom, unit = tested[["chrom", "unit"]].iloc[0]
+    where = "" if chrom == "0" else f" on chromosome {chrom}"
+    return f"Position{where} (Mb)" if unit > 1 else f"Position{where}"
 
 # %% ../../nbs/families/plots.ipynb #8491469b
 def _finish(ax: Axes, tested: pd.DataFrame) -> Axes:
     found = tested[tested["pvalue_adjusted"] <= 0.05]
     if len(found):
         ax.plot(found["middle"], found["height"], "o", color=RED, markersize=4, label="Adjusted p ≤ 0.05")
-        ax.legend(frameon=False)
+        ax.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 1))
     ax.set(ylabel=r"$-\log_{10} p$", ylim=(0, 1.1 * max(tested["height"].max(), 2)))
     return ax
 
@@ -109,9 +114,7 @@ def plot_manhattan(scan: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Every window's p-value along the genome."""
     ax, tested = axes_for(ax, size=(9, 3.2)), _tested(scan)
     ends = tested.groupby("chrom", sort=False)["middle"].agg(["min", "max"])
-    ax.set_xlabel(
-        f"Position on chromosome {ends.index[0]} (Mb)" if len(ends) == 1 else "Chromosome", parse_math=False
-    )
+    ax.set_xlabel(_position_label(tested) if len(ends) == 1 else "Chromosome", parse_math=False)
     if len(ends) > 1:
         lengths = ends["max"] - ends["min"]
         room = lengths + (0.01 * lengths.sum() or 1)
@@ -148,10 +151,11 @@ def plot_region(
     if tested.empty:
         raise InputError(f"the scan has no tested window in that region of chromosome {chrom}")
     ax = axes_for(ax, size=(7, 3.2))
-    ax.hlines(tested["height"], tested["start"] / 1e6, tested["end"] / 1e6, color=BLUE, linewidth=1)
+    left, right = (tested[edge] / tested["unit"] for edge in ("start", "end"))
+    ax.hlines(tested["height"], left, right, color=BLUE, linewidth=1)
     ax.plot(tested["middle"], tested["height"], ".", color=BLUE, markersize=4)
     ax.ticklabel_format(axis="x", useOffset=False)
-    ax.set_xlabel(f"Position on chromosome {chrom} (Mb)", parse_math=False)
+    ax.set_xlabel(_position_label(tested), parse_math=False)
     return _finish(ax, tested)
 
 # %% ../../nbs/families/plots.ipynb #1f315f56

@@ -11,10 +11,9 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import approx_fprime
 from scipy.special import expit, ndtri
 
-from .contests import Design
+from .contests import Lineup
 from .swap import SwapTest
 
 _Floats: TypeAlias = NDArray[np.float64]
@@ -23,14 +22,14 @@ _Floats: TypeAlias = NDArray[np.float64]
 class _Equation:
     """The scores, as functions of the log risks of the common haplotypes and the pool."""
 
-    def __init__(self, test: SwapTest, design: Design) -> None:
+    def __init__(self, test: SwapTest, lineup: Lineup) -> None:
         classes, haplotypes = test.members
         n_classes = max(classes.max(), len(test.haplotypes)) + 1
         self.shares = np.zeros((n_classes, test.scores.shape[1] + 1))  # [class, group]
         np.add.at(self.shares, (classes, test.groups[haplotypes]), test.frequencies[haplotypes])
         self.frequencies = self.shares[: len(test.haplotypes)].sum(axis=0)
         self.shares /= np.maximum(self.shares.sum(axis=1, keepdims=True), 1e-300)
-        self.test, self.units = test, design.units
+        self.test, self.units = test, lineup.units
         self.items = np.repeat(np.arange(len(test.start) - 1), np.diff(test.start))
         self.uses = np.bincount(test.item_of, test.factors, len(test.start))[self.items]
         self.slots = test.slots.T.astype(np.intp, order="C")
@@ -98,12 +97,12 @@ class RobustRisks:
 # %% ../../nbs/families/risks.ipynb #a0d8f5d9
 def robust_risks(
     test: SwapTest,
-    design: Design,
+    lineup: Lineup,
     *,
     reference: int,  # A column of the test's `scores`
 ) -> RobustRisks:
     """Solve the estimating equation. All is NaN if no solution is found."""
-    equation = _Equation(test, design)
+    equation = _Equation(test, lineup)
     others = np.delete(np.eye(len(equation.frequencies)), reference, axis=1)  # From the free log risks to all
 
     def total(free: _Floats) -> tuple[_Floats, _Floats]:
@@ -120,6 +119,8 @@ def robust_risks(
     else:
         free *= np.nan
     scores, odds = equation.by_family(others @ free) @ others, expit(free)
-    bread = others @ np.linalg.inv(np.atleast_2d(approx_fprime(free, lambda x: total(x)[0], 1e-6)))
+    here = total(free)[0]
+    slope = np.column_stack([total(free + nudge)[0] - here for nudge in 1e-6 * np.eye(len(free))]) / 1e-6
+    bread = others @ np.linalg.inv(slope)
     filling = scores.T @ scores + np.diag(odds**2 + (1 - odds) ** 2) / 2
     return RobustRisks((others @ free)[:-1], (bread @ filling @ bread.T)[:-1, :-1])

@@ -20,7 +20,7 @@ from ..checkpoint import Checkpoint, Part, resumable_map
 from ..errors import check_integer
 from . import _sweep
 from .association import choose_settings
-from .contests import Design, make_design
+from .contests import Lineup, line_up
 from .genotypes import Families, Source
 from .likelihood import UNTESTABLE
 from .swap import SwapSettings
@@ -34,7 +34,7 @@ class _Chunk:
     read: Source
     markers: NDArray[np.int32]  # Each window's, among those that `read` gives
     start: NDArray[np.int32]
-    design: Design
+    lineup: Lineup
     method: str
     settings: SwapSettings
 
@@ -42,12 +42,12 @@ class _Chunk:
 def _run_chunk(chunk: _Chunk) -> Part:
     codes, settings = chunk.read().codes, chunk.settings
     if chunk.method == "paper":
-        trios = chunk.design.case_calls(codes)
+        trios = chunk.lineup.case_calls(codes)
         outcomes, rows = _sweep.sweep_paper(
             trios, trios.max(axis=(1, 2, 3)), chunk.markers, chunk.start, settings.seed
         )
         return {"outcomes": outcomes, "rows": rows, "smallest": np.empty(0)}
-    inputs = settings.inputs(chunk.design, codes)
+    inputs = settings.inputs(chunk.lineup, codes)
     outcomes, rows, smallest = _sweep.sweep_robust(
         inputs, chunk.markers, chunk.start, settings.permutations, settings.seed
     )
@@ -69,10 +69,10 @@ def _cut_chunks(families: Families, windows: Windows, method: str, settings: Swa
                 np.repeat(windows.start[some] - start[:-1], sizes) + np.arange(start[-1])
             ]
             needed, places = np.unique(markers, return_inverse=True)
-            design = make_design(families.pedigree, x_linked=x_linked)
+            lineup = line_up(families.pedigree, x_linked=x_linked)
             chunks.append(
                 _Chunk(
-                    some, families.reader(needed), places.astype(np.int32), start, design, method, settings
+                    some, families.reader(needed), places.astype(np.int32), start, lineup, method, settings
                 )
             )
     return chunks

@@ -14,7 +14,7 @@ from scipy.special import chdtrc
 
 from ..errors import InputError, check_integer, check_number
 from . import _swap
-from .contests import Design
+from .contests import Lineup
 from .likelihood import UNTESTABLE
 from .misreads import NEGLIGIBLE_RATE
 
@@ -46,10 +46,10 @@ class SwapSettings:
         object.__setattr__(self, "permutations", check_integer("permutations", self.permutations, high=10**7))
         object.__setattr__(self, "seed", check_integer("seed", self.seed))
 
-    def inputs(self, design: Design, codes: NDArray[np.uint8]) -> _swap.Inputs:
+    def inputs(self, lineup: Lineup, codes: NDArray[np.uint8]) -> _swap.Inputs:
         """What the kernels need to test any window of these calls."""
-        trios, kin = design.contest_calls(codes)
-        people = design.kin_start, design.units, design.shares, design.x_linked
+        trios, kin = lineup.contest_calls(codes)
+        people = lineup.kin_start, lineup.units, lineup.shares, lineup.x_linked
         rate = self.error_rate if self.error_rate >= NEGLIGIBLE_RATE else 0.0
         return _swap.Inputs(trios, codes.max(axis=(1, 2)), kin, *people, self.balance, rate, self.min_count)
 
@@ -70,7 +70,7 @@ class SwapTest:
     slots: NDArray[np.int32]  # [phase, (winner, loser, winner, loser)]
     weights: NDArray[np.float64]  # Of each phase within its item
     start: NDArray[np.int32]  # Item t has the phases from start[t] to start[t + 1]
-    item_of: NDArray[np.int32]  # For each entry of the design's `units`
+    item_of: NDArray[np.int32]  # For each entry of the lineup's `units`
     factors: NDArray[np.float64]  # Alike: its weight
     roles: NDArray[
         np.int32
@@ -78,13 +78,13 @@ class SwapTest:
 
 # %% ../../nbs/families/swap.ipynb #caa91395
 def swap_test(
-    design: Design,
+    lineup: Lineup,
     codes: NDArray[np.uint8],  # [marker, person, 2], for the window's markers
     settings: SwapSettings,
 ) -> SwapTest:
     """Test one window. The statistic and the p-value are NaN if there is no contrast to test."""
     outcome, found = _swap.test(
-        settings.inputs(design, codes), len(codes), settings.permutations, settings.seed
+        settings.inputs(lineup, codes), len(codes), settings.permutations, settings.seed
     )
     if outcome:
         raise InputError(UNTESTABLE[outcome])

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ..checkpoint import Checkpoint, Part, resumable_map
 from ..errors import InputError, check_integer
 from ..families.clayton import clayton_score
-from ..families.contests import make_design
+from ..families.contests import line_up
 from ..families.genotypes import Families
 from ..families.likelihood import Likelihood
 from ..families.misreads import estimate_error_rate
@@ -45,7 +45,7 @@ def _run_tests(codes: NDArray[np.uint8], tests: Sequence[str]) -> dict[str, tupl
         if "robust" in tests:
             pedigree, by_person = nuclear_pedigree(codes.shape[1]), codes.reshape(len(codes), -1, 2)
             settings = SwapSettings(error_rate=estimate_error_rate(Families.from_codes(pedigree, by_person)))
-            swap = swap_test(make_design(pedigree, x_linked=False), by_person, settings)
+            swap = swap_test(line_up(pedigree, x_linked=False), by_person, settings)
             found["robust"] = swap.statistic, swap.df, swap.pvalue
     return found
 

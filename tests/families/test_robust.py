@@ -226,6 +226,15 @@ def test_one_marker_of_complete_trios_is_the_sibling_robust_tdt(data, reference)
     assert table["statistic"].corr(expected) > 0.99  # snpStats has another estimate of the variance
 
 
+def test_every_window_of_crohn_has_risks(data):
+    crohn = fh.read_families(data / "families/crohn.ped")
+    for first in range(101):
+        result = fh.haplotype_test(crohn, crohn.markers.index[first : first + 3])
+        table = result.haplotypes.dropna(subset="pvalue")
+        assert len(table) == result.df + (result.df > 0)
+        assert table["relative_risk"].between(table["ci_low"], table["ci_high"]).all()
+
+
 def test_assoc_prints_the_same_result(data, cli, tmp_path):
     path, markers = data / "families/crohn.ped", "IGR2055a_1,IGR2060a_1"
     result = fh.haplotype_test(fh.read_families(path), markers)
