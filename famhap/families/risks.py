@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import expit, ndtri
 
 from .contests import Lineup
@@ -38,9 +39,10 @@ class _Equation:
             (self.slots[::2] * n_classes + self.slots[1::2]).ravel(), return_inverse=True
         )
         self.won, self.lost = np.divmod(pairs, n_classes)
+        self.tally = csr_array((np.ones(len(pairs)), (self.won, self.lost)), shape=(n_classes, n_classes))
 
     def _weigh(self, log_risks: _Floats) -> tuple[_Floats, _Floats, _Floats, _Floats]:
-        """Phases' weights, contests' winners and losers by group, and the chance that g' beats g."""
+        """Phases' weights, each class by group as winner and as loser, and the chance that g' beats g."""
         ratio = np.exp(log_risks.clip(-30, 30))
         for _ in range(4):  # Scale F*/F so that F* sums to what F does
             untransmitted = self.frequencies / (1 + ratio)
@@ -59,24 +61,28 @@ class _Equation:
         )
         weights /= np.bincount(self.items, weights)[self.items]
         winners, losers = winners / (win[:, None] + 1e-300), losers / (lose[:, None] + 1e-300)
-        return weights, winners[self.won], losers[self.lost], expit(log_risks - log_risks[:, None])
+        return weights, winners, losers, expit(log_risks - log_risks[:, None])
 
     def total(self, log_risks: _Floats) -> tuple[_Floats, _Floats]:
         """The sum of the scores, and minus the slope that it would have if every phase were known."""
         weights, winners, losers, upset = self._weigh(log_risks)
-        contests = (winners.T * np.bincount(self.pair_of, np.concatenate([weights * self.uses] * 2))) @ losers
+        self.tally.data[:] = np.bincount(self.pair_of, np.concatenate([weights * self.uses] * 2))
+        contests = winners.T @ (self.tally @ losers)  # [g, g']: how often g beat g'
         points, spread = contests * upset, (contests + contests.T) * upset * upset.T
         return points.sum(axis=1) - points.sum(axis=0), np.diag(spread.sum(axis=1)) - spread
 
     def by_family(self, log_risks: _Floats) -> _Floats:
         weights, winners, losers, upset = self._weigh(log_risks)
-        contests = winners * (losers @ upset.T) - losers * (winners @ upset)
-        phases = contests[self.pair_of.reshape(2, -1)].sum(axis=0) * weights[:, None]
-        running = np.concatenate([np.zeros((1, len(log_risks))), phases.cumsum(axis=0)])
-        items = np.diff(running[self.test.start], axis=0)
-        scores = np.zeros((self.units.max() + 1, len(log_risks)))
-        np.add.at(scores, self.units, items[self.test.item_of] * self.test.factors[:, None])
-        return scores
+        contests = winners[self.won] * (losers @ upset.T)[self.lost]
+        contests -= losers[self.lost] * (winners @ upset)[self.won]
+        n_items = len(self.test.start) - 1
+        by_item = csr_array(
+            (np.tile(weights, 2), (np.tile(self.items, 2), self.pair_of)), (n_items, len(contests))
+        )
+        by_unit = csr_array(
+            (self.test.factors, (self.units, self.test.item_of)), (self.units.max() + 1, n_items)
+        )
+        return np.asarray(by_unit @ (by_item @ contests))
 
 # %% ../../nbs/families/risks.ipynb #ca0fd838
 @dataclass(frozen=True, eq=False)
