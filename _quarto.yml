@@ -3,12 +3,13 @@ project:
   type: website
   output-dir: _docs
 
+filters: [book/filter.lua]
+
 format:
   html:
     theme: [cosmo, book/style.scss]
     html-math-method: mathml
     syntax-definitions: [book/cython.xml]
-    filters: [book/filter.lua]
     toc: true
     grid:
       body-width: 900px

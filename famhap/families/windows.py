@@ -95,24 +95,19 @@ def _read_bed(path: FilePath) -> list[tuple[str, int, int]]:
     """Chromosome, first and last position of each interval."""
     spans: list[tuple[str, int, int]] = []
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        fields = re.findall(r'[^\s,;"]+', line)
-        if not fields or fields[0].lower().startswith(("#", "track", "browser")):
+        separator = next((mark for mark in "\t;," if line.count(mark) >= 2), None)
+        fields = [field.strip(' "') for field in line.split(separator)] + [""] * 3
+        if not any(fields) or fields[0].lower().startswith(("#", "track", "browser")):
             continue
-        if (
-            len(fields) >= 3
-            and fields[1].isdecimal()
-            and fields[2].isdecimal()
-            and int(fields[1]) <= int(fields[2])
-        ):
-            spans.append((fields[0], int(fields[1]) + 1, int(fields[2])))
-        elif spans or any(
-            field[0].isdecimal() for field in fields[1:2]
-        ):  # Anything else is a title or a header
-            raise InputError(
-                "expected a chromosome, a start and an end that is not before it",
-                file=path,
-                place=f"line {number}",
-            )
+        # R writes 100000 as 1e+05.
+        ends = [
+            int(float(end)) for end in fields[1:3] if re.fullmatch(r"\d{1,12}|\d(\.\d+)?[eE]\+?0?\d", end)
+        ]
+        if len(ends) == 2 and ends[0] <= ends[1]:
+            spans.append((fields[0], ends[0] + 1, ends[1]))
+        elif spans or any(field[:1].isdecimal() for field in fields[1:3]):  # Else a title or a header
+            cause = "expected a chromosome, then a start and an end as plain whole numbers in rising order"
+            raise InputError(cause, file=path, place=f"line {number}")
     return spans
 
 # %% ../../nbs/families/windows.ipynb #98a9f8f7

@@ -31,8 +31,13 @@ function Div(cell)
   return blocks .. { cell }
 end
 
--- nbdev's show_doc links to the source in a public repository, and the project has none.
 function Link(link)
+  -- The README stands one folder above the pages.
+  if not quarto.doc.is_format("html:js") and not link.target:match("^%a+:") then
+    link.target = "nbs/" .. link.target
+    return link
+  end
+  -- nbdev's show_doc links to the source in a public repository, and the project has none.
   if pandoc.utils.stringify(link) == "source" and link.target:match("/blob/") then return {} end
 end
 

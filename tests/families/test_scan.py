@@ -83,6 +83,13 @@ def test_listed_windows(genome, tmp_path):
         fh.scan(genome, windows=tmp_path / "list.txt")
 
 
+@pytest.mark.parametrize("line", ["1\t1,500\t90,000", "1\tNA\t13000", "1 13000 10000"])
+def test_a_doubtful_interval_is_refused(genome, tmp_path, line):
+    (tmp_path / "genes.bed").write_text(f"{line}\n1;1e+04;13000\n")
+    with pytest.raises(fh.InputError, match="line 1: expected a chromosome"):
+        fh.scan(genome, windows=tmp_path / "genes.bed")
+
+
 def test_one_window_adjusted_is_its_permutation_p_value(genome):
     table = fh.scan(genome, windows=[["s7", "s8", "s9"]], permutations=3000, seed=5)
     assert (
