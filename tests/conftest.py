@@ -1,12 +1,15 @@
 """Fixtures and settings for the whole suite."""
 
 import os
+import signal
 from pathlib import Path
 
 import matplotlib
 import pytest
 from hypothesis import settings
 
+# A shell starts background jobs with Ctrl-C ignored, and the tests that press it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
