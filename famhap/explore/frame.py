@@ -129,7 +129,7 @@ _STYLE = """<style>
 .famhap-explorer th:first-child { text-align: left; }
 .famhap-explorer tbody th { font-weight: normal; }
 .famhap-explorer thead { border-bottom: 1px solid #999; }
-.famhap-explorer pre { margin: 4px 0; padding: 6px; white-space: pre-wrap; word-break: normal; background: #8882; }
+.famhap-code pre { margin: 0; padding: 6px; white-space: pre-wrap; word-break: normal; background: #8882; }
 .famhap-explorer .widget-readout { min-width: 64px; }
 .famhap-message p { padding: 6px 10px; border-left: 4px solid #D55E00; background: #D55E0018; }
 </style>"""
