@@ -125,6 +125,7 @@ def run(
     replicates: int,
     seed: int = 0,
     threads: int | None = None,
+    progress: str | None = None,  # Label of a progress bar
 ) -> pd.DataFrame:
     """The mean of a measure, in per cent, for each scenario."""
 
@@ -133,7 +134,7 @@ def run(
         return 100 * pd.DataFrame([measure(scenarios[name], rng) for _ in range(replicates)]).mean()
 
     chromosomes()  # Once, before the threads start
-    rows = list(ordered_map(mean, list(scenarios), threads=threads, progress="Scenarios"))
+    rows = list(ordered_map(mean, list(scenarios), threads=threads, progress=progress))
     return (
         pd.DataFrame(rows, index=pd.Index(list(scenarios), name="scenario"))
         .round(3)
@@ -151,7 +152,7 @@ def validate(out: FilePath, *, replicates: int = 2000, seed: int = 0, threads: i
         "scan": (familywise, SCAN, replicates),
     }
     tables = {
-        check: run(measure, scenarios, replicates=count, seed=seed, threads=threads)
+        check: run(measure, scenarios, replicates=count, seed=seed, threads=threads, progress=check)
         for check, (measure, scenarios, count) in checks.items()
     }
     write_table(pd.concat(tables, names=["check"]), out)
