@@ -67,7 +67,7 @@ class _Equation:
         """The sum of the scores, and minus the slope that it would have if every phase were known."""
         weights, winners, losers, upset = self._weigh(log_risks)
         self.tally.data[:] = np.bincount(self.pair_of, np.concatenate([weights * self.uses] * 2))
-        contests = winners.T @ (self.tally @ losers)  # [g, g']: how often g beat g'
+        contests = winners.T @ np.asarray(self.tally @ losers, np.float64)  # [g, g']: how often g beat g'
         points, spread = contests * upset, (contests + contests.T) * upset * upset.T
         return points.sum(axis=1) - points.sum(axis=0), np.diag(spread.sum(axis=1)) - spread
 
